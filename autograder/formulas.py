@@ -393,7 +393,7 @@ class _Formula:
         elif name == "I":
             advice = " Write an inverse as inv(A)."
         elif name in _FUNCTIONS:
-            advice = f" Write np.{name}(...)."
+            advice = f" Write it as a function: {name}(...)."
         return FormulaError(f"{self.quote(node)} is not part of the notation for formulas.{advice}")
 
     def truth(self, node: ast.expr) -> Any:
@@ -529,6 +529,9 @@ class _Formula:
         elif name == "matmul" and a.ndim == b.ndim == 1 and self.quote(right).endswith(".T"):
             advice = "is a number, as .T leaves a vector unchanged. The matrix is outer(u, v)."
             self.remarks.append((1, f"{text} {advice}"))
+        elif name == "add" and a.ndim == 2 and a.shape[0] == a.shape[1] > 1 and not b.ndim:
+            advice = "adds the number to every entry. For the diagonal alone, multiply it by eye."
+            self.remarks.append((1, f"{text} {advice}"))
         elif name == "multiply" and a.ndim and b.ndim:
             advice = "multiplies entry by entry. For a matrix or inner product, write @."
             self.remarks.append((2, f"{text} {advice}"))
@@ -545,7 +548,7 @@ class _Formula:
             f"{self.quote(part)} {'has' if array.ndim == 1 else 'is'} "
             + _describe(self.shape(array), "length")
             for part in inputs[:4]
-            if (array := self.parts.get(part)) is not None
+            if (array := self.parts.get(part)) is not None and part is not given.get("axis")
         )
         reason = "this cannot be worked out. Check the shapes, axes and indices."
         if name in ("matmul", "dot"):
@@ -595,8 +598,8 @@ def _upright(word: str, style: str = "mathrm") -> str:
 
 def _symbol(name: str) -> str:
     match = re.fullmatch(r"([^\W\d_]+)(\d*)((?:_[^\W_]+)*)", name)
-    if not match:
-        return _upright(name)
+    if not match or (len(match[1]) > 1 and match[1] not in _LETTERS and len(match[3]) > 4):
+        return _upright(name)  # words, as in log_prior, are not a letter and its subscript
     stem, digits, suffixes = match.groups()
     tex = _LETTERS.get(stem, stem if len(stem) == 1 else _upright(stem))
     subscripts = [digits] if digits else []
@@ -644,7 +647,7 @@ class _Typesetter:
                 return rf"{digits} \times 10^{{{int(exponent)}}}", _PRODUCT
             return digits.replace("inf", r"\infty"), _ATOM
         if isinstance(node, ast.Name) and node.id in self.formula.symbols:
-            return _symbol(node.id), _ATOM
+            return (r"\sigma^{2}", _POWER) if node.id == "sigma2" else (_symbol(node.id), _ATOM)
         name = getattr(node, "id", getattr(node, "attr", ""))
         if name in _CONSTANTS:
             return _CONSTANTS[name][1], _ATOM
@@ -683,10 +686,15 @@ class _Typesetter:
 
     def cases(self, test: ast.expr, yes: ast.expr, no: ast.expr) -> _Piece:
         first = rf"{self.tex(yes)} & \text{{if }} {self.condition(test)}"
-        return rf"\begin{{cases}}{first} \\ {self.tex(no)} & \text{{otherwise}}\end{{cases}}", _SUM
+        rest = self.tex(no)
+        if isinstance(no, ast.IfExp) or self.formula.calls.get(no, ("",))[0] == "where":
+            rest = rest.removeprefix(r"\begin{cases}")
+        else:
+            rest += r" & \text{otherwise}\end{cases}"
+        return rf"\begin{{cases}}{first} \\ {{}}{rest}", _SUM
 
     def function(self, name: str, arguments: list[str]) -> _Piece:
-        head = _TEX_NAMES.get(name, _upright(name, "operatorname"))
+        head = _TEX_NAMES.get(name, rf"\operatorname{{{_upright(name)}}}")
         return head + r"\!\left(" + r",\ ".join(arguments) + r"\right)", _ATOM
 
     def row(self, node: ast.expr) -> _Piece:
@@ -697,7 +705,7 @@ class _Typesetter:
         if name in ("matmul", "dot") and ranks == [1, 2]:
             return _juxtapose(self.row(args[0]), self.piece(args[1]))
         if name == "multiply" and ranks == [0, 1]:
-            return _juxtapose(self.piece(args[0]), self.row(args[1]))
+            return _juxtapose(self.factor(args[0], self.piece(args[0])), self.row(args[1]))
         if name == "transpose":
             return self.row(args[0])
         return _raised(self.piece(node), r"\top")
@@ -725,7 +733,12 @@ class _Typesetter:
         if name == "divide" or (name == "multiply" and all(ranks)):
             sign = r"\oslash" if name == "divide" else r"\odot"
             return f"{_bracket(a, _FRACTION)} {sign} {_bracket(b, _FRACTION)}", _ENTRYWISE
-        return _juxtapose(a, b)
+        return _juxtapose(self.factor(left, a), b)
+
+    def factor(self, node: ast.expr, piece: _Piece) -> _Piece:
+        """Bracket an inner product that scales something, as in (u @ v) * w."""
+        inner = self.formula.calls.get(node, ("",))[0] in ("matmul", "dot", "inner")
+        return (_bracket(piece, _ATOM), _ATOM) if inner and not self.rank(node) else piece
 
     def call(self, node: ast.expr, name: str, given: dict[str, ast.expr]) -> _Piece:
         args = list(given.values())
@@ -738,7 +751,7 @@ class _Typesetter:
             order = "F" if self.rank(args[0]) == 2 else "2"
             if "ord" in given and not _is_none(given["ord"]):
                 order = self.tex(given["ord"]).replace(_upright("fro"), "F")
-            return rf"\left\|{self.tex(args[0])}\right\|_{{{order}}}", _ATOM
+            return rf"\left\|\mathstrut {self.tex(args[0])}\right\|_{{{order}}}", _ATOM
         pieces = [self.piece(arg) for arg in args]
         if len(args) == 1:
             (only,) = pieces

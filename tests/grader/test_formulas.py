@@ -133,6 +133,7 @@ def test_hints():
     assert "write @" in hint("A * w", VALUES)
     assert "inv(A)" in hint("A**-1 * w", VALUES)
     assert "inv(A)" in hint("w / A", VALUES)
+    assert "diagonal" in hint("X.T @ X + lam", VALUES)
     assert "outer" in hint("w @ v.T", VALUES)
     assert hint("2 * A @ w / a", VALUES) == hint("(", VALUES) == ""
 
@@ -186,6 +187,8 @@ def test_typeset_arithmetic_reads_back_to_the_same_value(text):
     [
         ("2 * X.T @ (X @ w - y)", r"2 X^{\top} (X w - y)"),
         ("w.T @ A @ w", r"w^{\top} A w"),
+        ("w @ v * w", r"(w^{\top} v) w"),
+        ("sigma2**2 * log_prior", r"(\sigma^{2})^{2} \mathrm{log\_prior}"),
         ("y @ X", r"(y^{\top} X)^{\top}"),
         ("A * A @ w", r"(A \odot A) w"),
         ("A @ w * v", r"(A w) \odot v"),
@@ -198,8 +201,10 @@ def test_typeset_arithmetic_reads_back_to_the_same_value(text):
     ],
 )
 def test_typeset(text, tex):
-    values = VALUES | dict.fromkeys(["K_ij", "w0", "mu_hat_k", "w_new"], 1)
-    assert re.sub(r"\\left|\\right", "", typeset(text, values)).replace(r"\,", " ") == tex
+    values = VALUES | dict.fromkeys(["K_ij", "w0", "mu_hat_k", "w_new", "sigma2", "log_prior"], 1)
+    assert (
+        re.sub(r"\\left|\\right|\\mathstrut ", "", typeset(text, values)).replace(r"\,", " ") == tex
+    )
 
 
 ATOMS = "X A w y a n 0 1 -1 1e400 None True ... 'fro' 'ij->j' [] () [w,v] w>0 (0,1) X[:0] A/0"
