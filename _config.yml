@@ -1,0 +1,72 @@
+title: Machine Learning, Derived
+author: the Machine Learning, Derived contributors
+copyright: "2026"
+
+# Where the book is published. Both are optional, and are set here and nowhere else.
+html:
+  baseurl: ""  # such as https://example.org/ml/
+  use_multitoc_numbering: false
+  extra_footer: Text and figures are licensed under CC BY 4.0, and code under the MIT licence.
+repository:
+  url: ""
+  branch: main
+
+only_build_toc_files: true
+# only_build_toc_files does not see dot-folders, and would execute the notebooks inside .venv.
+exclude_patterns:
+  - ".*"
+  - "**/.*"
+  - "**.ipynb"
+  - "*.md"
+  - autograder
+  - book/_ext
+  - classroom
+  - dist
+  - docs
+  - exercises
+  - solutions
+  - tests
+  - tools
+
+execute:
+  execute_notebooks: cache
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+latex:
+  use_jupyterbook_latex: false
+
+sphinx:
+  local_extensions:
+    course_site: book/_ext
+  recursive_update: true
+  config:
+    # Pages left out of _toc.yml on purpose. A {doc} link to one becomes plain text.
+    course_omitted_pages: [toolkit-linear-algebra, toolkit-probability, 01-least-squares,
+      lab1-least-squares, 02-ridge-lasso, 03-logistic, lab2-logistic, 04-naive-bayes, 06-pca,
+      07-trees, lab4-trees, 08-margins, 08-kernels, lab5-svm, 09-selection]
+    language: en
+    include_patterns: ["book/*.md"]
+    nb_execution_raise_on_error: true
+    nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    html_copy_source: false
+    html_show_sourcelink: false
+    html_show_copyright: false
+    html_use_index: false
+    html_context:
+      default_mode: auto
+    html_theme_options:
+      use_download_button: false
+      use_fullscreen_button: false
+    numfig_format:
+      figure: Figure %s
+    mathjax3_config:
+      # Without these two packages a TeX mistake is an error that the tests can see.
+      tex: {packages: {"[-]": [noerrors, noundefined]}}
+      # The menu loads parts of MathJax that the site does not ship.
+      options: {enableMenu: false}

@@ -1,0 +1,62 @@
+"""The build refuses a faulty page, every time, and notices when a helper changes."""
+
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from build_site import ROOT
+from course_site.execution import execute, imported_helpers
+
+HEADER = (
+    "---\nfile_format: mystnb\nkernelspec: {name: python3, display_name: Python}\n---\n# Page\n"
+)
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A one-page book with the real configuration."""
+    shutil.copytree(ROOT / "book" / "_ext", tmp_path / "book" / "_ext")
+    shutil.copy(ROOT / "_config.yml", tmp_path)
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
+    return tmp_path
+
+
+def build(course):
+    command = [sys.executable, course / "book" / "_ext" / "build_site.py"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_a_cached_page_fails_once_its_helper_does(course):
+    (course / "book" / "index.md").write_text(HEADER + "```{code-cell}\nimport helper\n```\n")
+    (course / "book" / "helper.py").write_text("print(6 * 7)")
+    first = build(course)
+    assert first.returncode == 0, first.stderr
+    (course / "book" / "helper.py").write_text("print(6 / 0)")
+    second = build(course)
+    assert second.returncode == 1
+    assert "ZeroDivisionError" in second.stderr
+
+
+def test_a_sphinx_warning_fails_the_rebuild_too(course):
+    (course / "book" / "index.md").write_text("# Page\n\n{nonsense}`role`\n")
+    for _ in range(2):
+        result = build(course)
+        assert result.returncode == 1
+        assert "nonsense" in result.stderr
+
+
+def test_a_python_warning_fails_the_page(tmp_path):
+    cell = nbformat.v4.new_code_cell("import warnings; warnings.warn('did not converge')")
+    problem = execute(nbformat.v4.new_notebook(cells=[cell]), tmp_path, timeout=60)
+    assert "UserWarning: did not converge" in problem
+
+
+def test_helpers_are_followed_through_their_own_imports(tmp_path):
+    (tmp_path / "draw").mkdir()
+    modules = {"__init__": "", "one": "from . import style", "style": "import os", "other": ""}
+    for name, source in modules.items():
+        (tmp_path / "draw" / f"{name}.py").write_text(source)
+    found = imported_helpers(["import numpy\nfrom draw import one as d"], tmp_path)
+    assert {path.stem for path in found} == {"__init__", "one", "style"}

@@ -1,0 +1,116 @@
+"""What must hold for every page in _toc.yml."""
+
+import functools
+import http.server
+import re
+import threading
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from build_site import ROOT, toc_pages
+from course_site.execution import execute
+
+PAGES = toc_pages()
+LABS = [name for name in PAGES if name.startswith("lab")]
+
+
+@functools.cache
+def parse(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_and_anchors_lead_somewhere(site, name):
+    page = site / "book" / f"{name}.html"
+    for element in parse(page).select("a[href], link[href], [src]"):
+        address = element.get("href") or element.get("src") or ""
+        url = urlsplit(address)
+        if url.scheme or url.netloc:
+            is_link = element.name == "a" or element.get("rel") == ["canonical"]
+            assert is_link or url.scheme == "data", f"{address} loads from another host"
+            continue
+        assert not url.path.startswith("/"), f"{address} would break under a sub-path"
+        target = (page.parent / unquote(url.path)).resolve() if url.path else page
+        assert target.is_file(), address
+        if url.fragment and target.suffix == ".html":
+            assert parse(target).find(id=unquote(url.fragment)), address
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_label_is_an_anchor(site, name):
+    source = (ROOT / "book" / f"{name}.md").read_text(encoding="utf-8")
+    for label in re.findall(r"^\((\S+)\)=$", source, re.MULTILINE):
+        assert parse(site / "book" / f"{name}.html").find(id=label), label
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_figures_have_captions_and_alt_text(site, name):
+    for image in parse(site / "book" / f"{name}.html").select("article img"):
+        caption = image.find_parent("figure").select_one(".caption-text").get_text()
+        assert len(caption.split()) >= 6, caption
+        assert len(image["alt"].split()) >= 6, caption
+        assert image["alt"] != caption
+
+
+def test_only_the_book_is_published(site):
+    assert {page.stem for page in (site / "book").iterdir()} == set(PAGES)
+    assert not [path for path in site.rglob("*") if path.suffix in (".md", ".py")]
+    assert not list(site.glob("_sources/**/*.*"))
+    released = {path.read_bytes() for path in ROOT.glob("exercises/*/*.ipynb")}
+    others = [path for path in site.rglob("*.ipynb") if path.read_bytes() not in released]
+    assert sorted(path.stem for path in others) == sorted(LABS)
+
+
+def test_every_released_assignment_can_be_downloaded(site):
+    links = parse(site / "book" / "assignments.html").select(".assignment-list a")
+    offered = {link.get_text(): (site / "book" / link["href"]).read_bytes() for link in links}
+    assert offered == {path.name: path.read_bytes() for path in ROOT.glob("exercises/*/*.ipynb")}
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_lab_download_is_plain_and_runs_alone(site, name, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    notebook = nbformat.read(site / "notebooks" / f"{name}.ipynb", as_version=4)
+    for cell in notebook.cells:
+        assert not re.search(r"\{[a-z:]+\}`|^:::|^\(\S+\)=", cell.source, re.MULTILINE)
+        assert not re.search(r"(from|import) (plotting|autograder|myst_nb)", cell.source)
+    assert execute(notebook, tmp_path, timeout=300) is None
+
+
+class TestInChromium:
+    @pytest.mark.parametrize("name", PAGES)
+    def test_page_typesets_offline_and_fits_a_phone(self, site, browser, name):
+        from page_audit import clipped_on_a_phone, visit
+
+        with visit(browser, (site / "book" / f"{name}.html").as_uri()) as opened:
+            assert opened.problems + clipped_on_a_phone(opened.page) == []
+
+    def test_short_address_keeps_its_anchor_under_a_sub_path(self, site, browser):
+        handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
+        with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            base = f"http://127.0.0.1:{server.server_port}/html"
+            try:
+                with browser.new_page() as page:
+                    page.goto(f"{base}/05-kmeans.html#kmeans-lloyd", wait_until="commit")
+                    page.wait_for_url(f"{base}/book/05-kmeans.html#kmeans-lloyd")
+                    page.wait_for_selector("#kmeans-lloyd mjx-container")
+            finally:
+                server.shutdown()
+
+    def test_the_audit_sees_what_is_wrong(self, site, browser, tmp_path):
+        from page_audit import clipped_on_a_phone, visit
+
+        broken = tmp_path / "broken.html"
+        broken.write_text(
+            f"""<article><span class="math">\\(x^1^2\\)</span> and $y$
+            <div style="overflow: hidden"><table width="900"><tr><td>wide</table></div></article>
+            <script>MathJax = {{tex: {{packages: {{"[-]": ["noerrors"]}}}}}}</script>
+            <script src="{site.as_uri()}/_static/mathjax/tex-chtml-full.js"></script>"""
+        )
+        with visit(browser, broken.as_uri()) as opened:
+            assert any("Double exponent" in problem for problem in opened.problems)
+            assert any("TeX left in the prose" in problem for problem in opened.problems)
+            assert clipped_on_a_phone(opened.page) == ["clipped on a phone: table wide"]
