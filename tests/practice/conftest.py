@@ -54,7 +54,7 @@ class Reader:
         self.page.set_default_timeout(20_000)
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", self._note_error)
-        context.route(lambda url: not url.startswith(base), self._block)
+        context.route(lambda url: not url.startswith((base, "file:")), self._block)
 
     def _note_error(self, message):
         if message.type == "error" and not message.location["url"].endswith("favicon.ico"):

@@ -22,7 +22,7 @@ def upload(page, text):
 
 
 def serious_violations(page):
-    page.evaluate(files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8"))
+    page.add_script_tag(url=(files("axe_playwright_python") / "axe.min.js").as_uri())
     found = page.evaluate("axe.run('article', {preload: false, resultTypes: ['violations']})")[
         "violations"
     ]
@@ -69,14 +69,14 @@ def test_gaps_grow_and_a_miss_starts_again(reader):
     page = reader.open("07-trees")
     reader.choose("2.")
     summary, today = page.locator(".review-summary"), 0
-    for gap in (1, 3, 7, 16):
-        reader.open("review", day=today + gap - 1)
-        expect(summary).to_have_text("Nothing is due. Your next review is tomorrow.")
+    reader.open("review")
+    expect(summary).to_have_text("Nothing is due. Your next review is tomorrow.")
+    for gap, next_gap in [(1, 3), (3, 7), (7, 16), (16, 35)]:
         today += gap
         reader.open("review", day=today)
         expect(summary).to_have_text("1 question due.")
         reader.choose("2.")
-    expect(summary).to_contain_text("in 35 days")
+        expect(summary).to_have_text(f"Nothing is due. Your next review is in {next_gap} days.")
     expect(page.locator("tr", has_text="7. Trees").locator("td")).to_have_text(["1 of 2", "1", "0"])
 
     reader.open("07-trees", day=today + 1)

@@ -1,5 +1,6 @@
 """The `review` directive: a page that carries a copy of every question in the book."""
 
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from .chapters import chapter_of
 from .markup import Tag, raw, tag, tags_of_class
 
 INTERFACE = Path(__file__).with_name("review.html")
+LEADING_NUMBER = re.compile(r"^\d[\w.]* ")
 ON_PAPER = "Review runs in the web edition. Here, each question is printed with its answer."
 
 
@@ -57,7 +59,7 @@ class FillReview(SphinxPostTransform):
         """Templates are inert: a question is neither shown nor typeset until it is due."""
         title = name
         if name.isdigit():
-            title = f"{name}. {self.title(docnames[0]).removeprefix(f'{name}. ')}"
+            title = f"{name}. {LEADING_NUMBER.sub('', self.title(docnames[0]))}"
         templates = [tag("template", "", card) for page in docnames for card in self.cards(page)]
         return tag("div", "", *templates, data_chapter=title, data_href=self.link(docnames[0]))
 
