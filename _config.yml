@@ -61,6 +61,7 @@ sphinx:
     html_context:
       default_mode: auto
     html_theme_options:
+      navbar_persistent: []  # or the theme adds a second header bar, holding a second search box
       use_download_button: false
       use_fullscreen_button: false
     numfig_format:

@@ -87,6 +87,14 @@ class TestInChromium:
         with visit(browser, (site / "book" / f"{name}.html").as_uri()) as opened:
             assert opened.problems + clipped_on_a_phone(opened.page) == []
 
+    def test_the_menu_opens_on_a_phone(self, site, browser):
+        from page_audit import PHONE, visit
+
+        with visit(browser, (site / "book" / "index.html").as_uri(), PHONE) as opened:
+            opened.page.locator(".primary-toggle:visible").click()
+            opened.page.locator(".bd-docs-nav").get_by_text("Notation", exact=True).click()
+            opened.page.wait_for_url("**/toolkit-notation.html")
+
     def test_short_address_keeps_its_anchor_under_a_sub_path(self, site, browser):
         handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
         with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
