@@ -42,6 +42,7 @@ latex:
 sphinx:
   local_extensions:
     course_site: book/_ext
+    practice: book/_ext
   recursive_update: true
   config:
     # Pages left out of _toc.yml on purpose. A {doc} link to one becomes plain text.

@@ -12,3 +12,4 @@ parts:
   - caption: Practice
     chapters:
       - file: book/assignments
+      - file: book/review
