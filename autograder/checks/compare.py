@@ -1,0 +1,109 @@
+"""Turns what a student returned into numbers that a check can trust, and compares them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from autograder.checks.question import Mistake, Wrong
+
+Shape = tuple[int | None, ...]
+# Larger values would overflow inside a check's own arithmetic.
+_LARGEST = 1e100
+
+
+def require(condition: Any, observation: str, mistake: Mistake | None = None) -> None:
+    if not condition:
+        raise Wrong(observation, mistake)
+
+
+def unpack(value: Any, *names: str) -> tuple[Any, ...]:
+    """The parts of a returned tuple."""
+    if not isinstance(value, tuple | list) or len(value) != len(names):
+        raise Wrong(f"Expected the tuple ({', '.join(names)}), but got {_described(value)}.")
+    return tuple(value)
+
+
+def as_array(value: Any, shape: Shape, name: str, not_finite: Mistake | None = None) -> np.ndarray:
+    """Finite floats of the given shape. None stands for any length but zero."""
+    try:
+        array = np.asarray(value)
+    except (ValueError, TypeError, OverflowError):
+        array = np.asarray(None)
+    require(array.dtype.kind in "biuf", f"`{name}` should be numeric, but is {_described(value)}.")
+    if shape == () and array.size == 1:
+        array = array.reshape(())
+    fits = array.ndim == len(shape) and all(
+        found == wanted or (wanted is None and found > 0)
+        for found, wanted in zip(array.shape, shape, strict=True)
+    )
+    wanted = f"have shape {shape}".replace("None", "any") if shape else "be one number"
+    require(fits, f"`{name}` should {wanted}, but has shape {array.shape}.")
+    array = array.astype(float)
+    finite = (np.abs(array) < _LARGEST).all()
+    require(finite, f"`{name}` holds NaN, infinity or a value that has blown up.", not_finite)
+    return array
+
+
+def as_number(value: Any, name: str, not_finite: Mistake | None = None) -> float:
+    return float(as_array(value, (), name, not_finite))
+
+
+def as_integers(value: Any, shape: Shape, name: str, low: int, high: int) -> np.ndarray:
+    """Whole numbers from `low` to `high` inclusive, such as labels or indices."""
+    array = as_array(value, shape, name)
+    require(
+        ((array == np.round(array)) & (low <= array) & (array <= high)).all(),
+        f"`{name}` should hold whole numbers from {low} to {high}.",
+    )
+    return array.astype(int)
+
+
+def close(got: ArrayLike, want: ArrayLike, rtol: float = 1e-6, atol: float = 1e-9) -> bool:
+    """Like np.allclose, but shapes must agree, and NaN is close to nothing."""
+    return np.shape(got) == np.shape(want) and bool(np.allclose(got, want, rtol, atol))
+
+
+def require_close(
+    got: Any,
+    want: ArrayLike,
+    name: str,
+    mistakes: Mapping[Mistake, ArrayLike] | None = None,
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
+) -> None:
+    """`mistakes` gives the result of each known mistake; the first that matches is named."""
+    try:
+        array = as_array(got, np.shape(want), name)
+        if close(array, want, rtol, atol):
+            return
+        by = "by up to" if array.ndim else "by"
+        observation = f"`{name}` is off {by} {np.max(np.abs(array - want)):.3g}."
+    except Wrong as malformed:
+        observation = str(malformed)
+    matching = (m for m, result in (mistakes or {}).items() if _equals(got, result, rtol, atol))
+    raise Wrong(observation, next(matching, None))
+
+
+def _equals(got: Any, result: ArrayLike, rtol: float, atol: float) -> bool:
+    try:
+        return close(as_array(got, np.shape(result), ""), result, rtol, atol)
+    except Wrong:
+        return False
+
+
+def same_partition(labels: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two labellings group the points alike, whatever the groups are called."""
+    pairs = set(zip(labels.tolist(), other.tolist(), strict=True))
+    return len(pairs) == len(set(labels.tolist())) == len(set(other.tolist()))
+
+
+def _described(value: Any) -> str:
+    if value is None:
+        return "None (is a `return` missing?)"
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}"
+    if isinstance(value, tuple | list):
+        return f"a {type(value).__name__} of {len(value)}"
+    return f"a value of type {type(value).__name__}"

@@ -1,0 +1,146 @@
+"""A derivation: named steps, each a formula that is compared with the truth on random inputs."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from autograder import formulas
+from autograder.checks.compare import close, require
+from autograder.checks.question import Check, Mistake, Question, Rng, Student, Wrong
+
+Values = dict[str, Any]
+_MOST_NUMBERS_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    uses: tuple[str, ...]
+    shape: str
+    truth: Callable[..., Any]
+    mistakes: Mapping[Mistake, str]
+
+
+class Derivation(Question):
+    """`shapes` gives each symbol's dimensions, such as {"X": "n d", "lam": ""}.
+
+    Symbols are standard normal, and dimensions differ, the first named being the largest.
+    `draw(rng, values)` returns replacements for the symbols that need to be something else:
+    positive, or tied to one another.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        *,
+        shapes: Mapping[str, str],
+        section: str,
+        draw: Callable[[Rng, Values], Values] | None = None,
+        trials: int = 20,
+    ) -> None:
+        super().__init__(id, functions=(), section=section)
+        self.shapes = dict(shapes)
+        self.steps: list[Step] = []
+        self._draw = draw
+        self._trials = trials
+
+    def step(
+        self,
+        points: float,
+        uses: str,
+        shape: str = "",
+        mistakes: Mapping[Mistake, str] | None = None,
+    ) -> Callable[[Callable[..., Any]], Check]:
+        """Add a step. The function is named as the student's variable, and returns the truth.
+
+        Its parameters name the symbols that it needs, whether or not the student may use them.
+        `mistakes` gives each known mistake as a formula.
+        """
+
+        def add(truth: Callable[..., Any]) -> Check:
+            step = Step(truth.__name__, tuple(uses.split()), shape, truth, mistakes or {})
+            self.steps.append(step)
+
+            def run(student: Student, rng: Rng) -> None:
+                self.compare(step, student.variable(step.name), rng)
+
+            run.__name__, run.__doc__ = truth.__name__, truth.__doc__
+            return self.check(points)(run)
+
+        return add
+
+    def compare(self, step: Step, text: Any, rng: Rng) -> None:
+        require(isinstance(text, str), f"`{step.name}` should be a formula in quotes.")
+        require(text.strip(), "Not answered.")
+        cases = list(self._cases(step, rng))
+        try:
+            results = [formulas.evaluate(text, values) for values, _ in cases]
+        except formulas.FormulaError as error:
+            raise Wrong(str(error)) from error
+        results = [got.reshape(()) if got.size == 1 and not step.shape else got for got in results]
+        truths = [truth for _, truth in cases]
+        if _agree(results, truths):
+            return
+        remark = formulas.hint(text, cases[0][0])
+        observation = f"{_difference(step, cases, results)} {remark}".strip()
+        for mistake, formula in step.mistakes.items():
+            if _agree(results, [formulas.evaluate(formula, values) for values, _ in cases]):
+                raise Wrong(observation, mistake)
+        raise Wrong(observation)
+
+    def _cases(self, step: Step, rng: Rng) -> Iterator[tuple[Values, np.ndarray]]:
+        names = [name for shape in self.shapes.values() for name in shape.split()]
+        dimensions = [name for name in dict.fromkeys(names) if not name.isdigit()]
+        needed = inspect.signature(step.truth).parameters
+        for trial in range(self._trials):
+            # The first cases are the smallest, so that a counterexample is easy to follow.
+            choices = np.arange(2, 2 + len(dimensions) + (0 if trial < 4 else 4))
+            sizes = sorted(rng.choice(choices, len(dimensions), replace=False), reverse=True)
+            values: Values = dict(zip(dimensions, map(int, sizes), strict=True))
+            for symbol, shape in self.shapes.items():
+                lengths = [int(name) if name.isdigit() else values[name] for name in shape.split()]
+                values[symbol] = rng.standard_normal(lengths)
+            values |= self._draw(rng, values) if self._draw else {}
+            truth = np.asarray(step.truth(**{name: values[name] for name in needed}), dtype=float)
+            if not np.isfinite(truth).all():
+                raise ValueError(f"the truth of step {step.name} is not finite: mend its draw")
+            yield {name: values[name] for name in step.uses}, truth
+
+
+def _matches(got: np.ndarray, truth: np.ndarray) -> bool:
+    return close(got, truth, rtol=1e-6, atol=1e-7 * max(np.abs(truth).max(), 1e-2))
+
+
+def _agree(results: list[np.ndarray], truths: list[np.ndarray]) -> bool:
+    return all(map(_matches, results, truths))
+
+
+def _difference(step: Step, cases: list[tuple[Values, np.ndarray]], got: list[np.ndarray]) -> str:
+    truths = [truth for _, truth in cases]
+    first = list(map(_matches, got, truths)).index(False)
+    (values, truth), result = cases[first], got[first]
+    if result.shape != truth.shape:
+        wanted = f"have shape ({', '.join(step.shape.split())})" if step.shape else "be one number"
+        return (
+            f"The shape is wrong: this step should {wanted}. "
+            f"On an example where that is {truth.shape}, yours has shape {result.shape}."
+        )
+    ratio = np.sum(result * truth) / np.sum(truth * truth)
+    if np.isfinite(ratio) and ratio and _agree(got, [ratio * other for other in truths]):
+        if close(ratio, -1):
+            return "The sign is wrong: your formula is the negative of the right one."
+        fraction = Fraction(float(ratio)).limit_denominator(16)
+        factor = fraction if close(float(fraction), ratio) else f"{ratio:.4g}"
+        return f"A constant factor is wrong: your formula is {factor} times the right one."
+    if sum(np.size(value) for value in (*values.values(), truth)) > _MOST_NUMBERS_SHOWN:
+        return "It has the right shape, but the wrong value on random inputs. Try it by hand."
+    inputs = ", ".join(f"{name} = {_shown(value)}" for name, value in values.items())
+    return f"With {inputs} (rounded), it gives {_shown(result)} instead of {_shown(truth)}."
+
+
+def _shown(value: Any) -> str:
+    return f"[{', '.join(map(_shown, value))}]" if np.ndim(value) else f"{float(value):.4g}"

@@ -1,0 +1,85 @@
+"""Questions, their checks, and how a check says that an answer is wrong."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+Rng = np.random.Generator
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known mistake. The advice points at it without giving the answer."""
+
+    name: str
+    advice: str
+    section: str = ""
+
+
+class Wrong(Exception):
+    """Raised by a check. `observation` says what was seen, in words for the student."""
+
+    def __init__(self, observation: str, mistake: Mistake | None = None) -> None:
+        likely = f" Likely mistake: {mistake.name}. {mistake.advice}" if mistake else ""
+        super().__init__(observation + likely)
+        self.mistake = mistake
+
+
+class Student(Protocol):
+    """A student's notebook, as a check sees it. Only plain data comes back."""
+
+    def call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Call one of the notebook's functions. An error in it fails the check."""
+
+    def repeat(self, times: int, function: str, /, *args: Any, **kwargs: Any) -> list[Any]:
+        """Many calls in one crossing, all given the same objects, so a generator moves on."""
+
+    def variable(self, name: str) -> Any:
+        """The value of one of the notebook's variables."""
+
+    def require_arguments_unchanged(self) -> None:
+        """Fail if any call in this check altered an array that it was given."""
+
+
+CheckFunction = Callable[[Student, Rng], object]
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    label: str
+    points: float
+    run: CheckFunction
+    after: "Check | None" = None
+
+
+class Question:
+    """The hidden checks that sum into the nbgrader grade cell called `id`."""
+
+    def __init__(
+        self, id: str, *, functions: Sequence[str], section: str, banned: Sequence[str] = ()
+    ) -> None:
+        self.id = id
+        self.functions = tuple(functions)
+        self.section = section
+        self.banned = tuple(banned)
+        self.checks: list[Check] = []
+
+    @property
+    def points(self) -> float:
+        return sum(check.points for check in self.checks)
+
+    def check(self, points: float, after: Check | None = None) -> Callable[[CheckFunction], Check]:
+        """Add a check. It passes by returning, and runs only if `after` passed."""
+
+        def add(function: CheckFunction) -> Check:
+            if not (label := inspect.getdoc(function)):
+                raise ValueError(f"check {function.__name__} needs a docstring: students read it")
+            name = function.__name__.replace("_", "-")
+            self.checks.append(Check(name, " ".join(label.split()), float(points), function, after))
+            return self.checks[-1]
+
+        return add

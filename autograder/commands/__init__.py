@@ -1,0 +1,1 @@
+"""One module for each command: it calls the library and prints."""

@@ -1,0 +1,1 @@
+"""Takes in what a class handed in, and keeps it."""

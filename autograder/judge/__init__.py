@@ -1,0 +1,1 @@
+"""Scores one notebook: runs it in a worker, then puts the hidden checks to it from outside."""

@@ -1,0 +1,147 @@
+"""The `student` that a check is given: each call crosses to the worker as plain data."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from autograder.checks import Mistake, Wrong
+from autograder.judge.running import RunningNotebook
+from autograder.sandbox import wire
+from autograder.sandbox.process import GARBLED, Allowance
+from autograder.sandbox.watchdog import Stopped, TimedOut
+
+CHANGED_ARGUMENTS = Mistake(
+    "arguments changed in place",
+    "The caller still needs those arrays. Work on a copy, or build new arrays.",
+)
+READY_MADE = Mistake("ready-made solver", "This question asks you to write the method yourself.")
+_MOST_CHARACTERS = 1500
+# A function that a check hands over is called with pieces of the check's own data, so anything
+# much larger is refused before it can use up the checker's memory.
+_CALLBACK_SLACK_BYTES = 2**16
+
+
+class UsedBanned(Wrong):
+    def __init__(self, function: str, banned: str) -> None:
+        super().__init__(f"`{function}` uses {banned}, which is not allowed here.", READY_MADE)
+        self.function = function
+
+
+class RanOutOfTime(Wrong):
+    pass
+
+
+class StudentProxy:
+    """Serves one attempt at one check."""
+
+    def __init__(
+        self,
+        notebook: RunningNotebook,
+        allowance: Allowance,
+        banned: tuple[str, ...] = (),
+        stand_ins: Mapping[str, Callable[..., Any]] | None = None,
+    ) -> None:
+        self.called: list[str] = []
+        self._notebook = notebook
+        self._allowance = allowance
+        self._banned = banned
+        self._stand_ins = dict(stand_ins or {})
+        self._changed: str | None = None
+
+    def variable(self, name: str) -> Any:
+        return self._value(name, self._ask(name, {"do": "read", "name": name}))
+
+    def call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
+        return self.repeat(1, function, *args, **kwargs)[0]
+
+    def repeat(self, times: int, function: str, /, *args: Any, **kwargs: Any) -> list[Any]:
+        self.called.append(function)
+        request = {
+            "do": "call",
+            "name": function,
+            "times": times,
+            "args": args,
+            "kwargs": kwargs,
+            "banned": self._banned,
+            "stand_ins": self._stand_ins,
+            "seed": len(self.called),
+        }
+        reply = self._ask(function, request)
+        if isinstance(banned := reply.get("banned"), str):
+            raise UsedBanned(function, _clipped(banned))
+        if reply.get("changed") is True:
+            self._changed = function
+        if isinstance(states := reply.get("generators"), list):
+            for mine, theirs in zip(wire.generators_in((args, kwargs)), states, strict=False):
+                if isinstance(theirs, np.random.Generator):
+                    mine.bit_generator.state = theirs.bit_generator.state
+        values = self._value(function, reply)
+        if not isinstance(values, list) or len(values) != times:
+            raise Wrong(f"`{function}` {GARBLED}.")
+        return values
+
+    def require_arguments_unchanged(self) -> None:
+        if self._changed:
+            raise Wrong(f"`{self._changed}` altered an array that it was given.", CHANGED_ARGUMENTS)
+
+    def _ask(self, name: str, request: dict[str, Any]) -> dict[str, Any]:
+        functions: list[Callable[..., Any]] = []
+
+        def name_function(function: Callable[..., Any]) -> int:
+            functions.append(function)
+            return len(functions) - 1
+
+        try:
+            worker = self._notebook.worker()
+            reply, size = worker.exchange(request, self._allowance, name_function)
+            room = None
+            while "callback" in reply:
+                room = room or 4 * len(wire.pack(request, lambda _: 0)) + _CALLBACK_SLACK_BYTES
+                answer = self._answer(reply, functions, too_large=size > room)
+                reply, size = worker.exchange(answer, self._allowance, name_function)
+        except Stopped as error:
+            self._notebook.close()
+            if isinstance(error, TimedOut):
+                advice = "Look for a loop that never ends, or one that NumPy could do at once."
+                raise RanOutOfTime(f"`{name}` {error}. {advice}") from error
+            raise Wrong(f"`{name}` {error}.") from error
+        return reply
+
+    def _answer(
+        self, reply: dict[str, Any], functions: list[Callable[..., Any]], too_large: bool
+    ) -> dict[str, Any]:
+        """Run a function of ours that the student's code has called."""
+        number, args, kwargs = reply["callback"], reply.get("args"), reply.get("kwargs")
+        well_formed = type(number) is int and isinstance(args, tuple) and isinstance(kwargs, dict)
+        if not well_formed or not 0 <= number < len(functions):
+            raise Stopped(GARBLED)
+        if too_large:
+            return {"raised": "the function that you were given got far more data than you did"}
+        started = time.process_time()
+        try:
+            value = functions[number](*args, **kwargs)  # type: ignore[misc, arg-type]
+            return {"value": value, "rngs": wire.generators_in((args, kwargs))}
+        except Exception as error:
+            return {"raised": f"in the function that you were given: {error}"}
+        finally:
+            self._allowance.spend(time.process_time() - started)
+
+    def _value(self, name: str, reply: dict[str, Any]) -> Any:
+        if "value" in reply:
+            return reply["value"]
+        if "unwritten" in reply:
+            raise Wrong(f"Not answered: `{name}` still reaches a `raise NotImplementedError`.")
+        if "missing" in reply:
+            raise Wrong(f"`{name}` is not defined once the notebook has run. Did its cell fail?")
+        if isinstance(what := reply.get("not_data"), str):
+            raise Wrong(f"`{name}` gave {_clipped(what)}; use numbers, arrays, lists and dicts.")
+        if isinstance(error := reply.get("raised"), str):
+            raise Wrong(f"`{name}` raised {_clipped(error)}")
+        raise Wrong(f"`{name}` {GARBLED}.")
+
+
+def _clipped(text: str) -> str:
+    """The worker's words end up in a terminal, where control characters would be obeyed."""
+    return "".join(c for c in text[:_MOST_CHARACTERS] if c.isprintable() or c == "\n")

@@ -1,0 +1,169 @@
+"""Puts an assignment's checks to a running notebook."""
+
+import functools
+import hashlib
+import traceback
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from autograder.assignment import Assignment
+from autograder.checks import Derivation, Question, Wrong
+from autograder.checks.question import Check
+from autograder.errors import CourseError
+from autograder.judge.proxy import RanOutOfTime, StudentProxy, UsedBanned
+from autograder.judge.references import References
+from autograder.judge.results import CheckResult, Outcome
+from autograder.judge.running import RunningNotebook
+from autograder.notebooks.syntax import definitions_only
+from autograder.sandbox.process import Allowance, Sandbox
+
+_TIMEOUTS_BEFORE_GIVING_UP = 2
+_OUR_BUG = "This check has a bug of ours. It costs you nothing: it will be mended and run again."
+
+
+class Scorer:
+    """Scores one notebook. `seed` decides its fresh problems, so a regrade repeats them."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        sandbox: Sandbox,
+        notebook: RunningNotebook,
+        code: Sequence[str],
+    ) -> None:
+        self._assignment = assignment
+        self._sandbox = sandbox
+        self._notebook = notebook
+        self._references = References(code)
+        self._reference: RunningNotebook | None = None
+        self._faulty: set[str] = set()
+        self._hanging: set[str] = set()
+
+    def score(self, seed: str, questions: Iterable[Question] | None = None) -> list[CheckResult]:
+        self._faulty.clear()
+        self._hanging.clear()
+        try:
+            return [
+                result
+                for question in questions or self._assignment.questions
+                for result in self._score_question(question, seed)
+            ]
+        finally:
+            if self._reference:
+                self._reference.close()
+
+    def _score_question(self, question: Question, seed: str) -> list[CheckResult]:
+        # A mistake is charged once: where an earlier function was wrong, ours may stand in for it.
+        replaceable = self._references.reachable(question.functions) & self._faulty
+        attempts = [set(), replaceable] if replaceable else [set()]
+        if replaceable & self._hanging:
+            attempts = [replaceable]
+        results: dict[str, CheckResult] = {}
+        for stand_ins in attempts:
+            results = self._attempt(question, seed, stand_ins, results)
+        if any(result.outcome != "passed" for result in results.values()):
+            self._faulty.update(question.functions)
+        return _with_first_wrong_step(question, list(results.values()))
+
+    def _attempt(
+        self, question: Question, seed: str, stand_ins: set[str], earlier: dict[str, CheckResult]
+    ) -> dict[str, CheckResult]:
+        results: dict[str, CheckResult] = {}
+        callers: dict[str, list[str]] = {}
+        timeouts: Counter[str] = Counter()
+        banned = {
+            function: UsedBanned(function, call)
+            for function in question.functions
+            if (call := self._references.banned_call(function, question.banned, stand_ins))
+        }
+        for check in question.checks:
+            result = functools.partial(_result, question, check)
+            if check.id in earlier and earlier[check.id].outcome == "passed":
+                results[check.id] = earlier[check.id]
+            elif check.after and results[check.after.id].outcome != "passed":
+                results[check.id] = result("skipped", f"First pass: {check.after.label}")
+            elif all(timeouts[f] >= _TIMEOUTS_BEFORE_GIVING_UP for f in question.functions or [""]):
+                results[check.id] = result("skipped", "Not run: it hit the time limit twice.")
+            else:
+                allowance = Allowance(self._sandbox.limits.check_seconds)
+                helpers = {name: self._stand_in(name, allowance) for name in sorted(stand_ins)}
+                student = StudentProxy(self._notebook, allowance, question.banned, helpers)
+                callers[check.id] = student.called
+                try:
+                    self._run(check, student, seed)
+                    results[check.id] = result("passed", _passed_message(stand_ins))
+                except Wrong as wrong:
+                    results[check.id] = _failure(question, check, wrong)
+                    if isinstance(wrong, UsedBanned):
+                        banned[wrong.function] = wrong
+                    if isinstance(wrong, RanOutOfTime):
+                        timeouts.update(student.called[-1:])
+                        self._hanging.update(student.called[-1:])
+                except CourseError:
+                    raise
+                except Exception:
+                    results[check.id] = replace(
+                        result("error", _OUR_BUG), bug=traceback.format_exc()
+                    )
+                self._notebook.seconds_used += allowance.spent
+        for check in question.checks:
+            for function in banned.keys() & set(callers.get(check.id, ())):
+                results[check.id] = _failure(question, check, banned[function])
+        return results
+
+    def _run(self, check: Check, student: StudentProxy, seed: str) -> None:
+        key = hashlib.sha256(f"{seed}\0{self._assignment.id}\0{check.id}".encode()).digest()
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            returned = check.run(student, np.random.default_rng(int.from_bytes(key)))
+        if returned is not None:
+            raise TypeError("a check fails by raising Wrong, and must not return a value")
+
+    def _stand_in(self, name: str, allowance: Allowance) -> Callable[..., Any]:
+        """The master's function, run in a worker of its own: its inputs are the student's."""
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if not self._reference:
+                cells = self._assignment.master.cells
+                code = [definitions_only(cell.source) for cell in cells if cell.kind == "code"]
+                self._reference = RunningNotebook(self._sandbox, code)
+            try:
+                return StudentProxy(self._reference, allowance).call(name, *args, **kwargs)
+            except Wrong:
+                # Its own message would quote a line of the solution.
+                raise ValueError(f"a correct `{name}` does not accept these arguments") from None
+
+        return call
+
+
+def _result(question: Question, check: Check, outcome: Outcome, message: str) -> CheckResult:
+    score = check.points if outcome == "passed" else 0.0
+    return CheckResult(
+        check.id, question.id, check.label, outcome, score, check.points, message,
+        section=question.section,
+    )  # fmt: skip
+
+
+def _failure(question: Question, check: Check, wrong: Wrong) -> CheckResult:
+    result = _result(question, check, "failed", str(wrong))
+    if mistake := wrong.mistake:
+        return replace(result, mistake=mistake.name, section=mistake.section or question.section)
+    return result
+
+
+def _passed_message(stand_ins: set[str]) -> str:
+    names = " and ".join(f"`{name}`" for name in sorted(stand_ins))
+    return f"Passed, with a correct {names} in place of yours." if stand_ins else "Passed."
+
+
+def _with_first_wrong_step(question: Question, results: list[CheckResult]) -> list[CheckResult]:
+    wrong = [index for index, result in enumerate(results) if result.outcome == "failed"]
+    if isinstance(question, Derivation) and wrong:
+        first = results[wrong[0]]
+        step = question.steps[wrong[0]].name
+        results[wrong[0]] = replace(first, message=f"First wrong step: `{step}`. {first.message}")
+    return results

@@ -1,0 +1,38 @@
+"""From a notebook to its verdict: the one path that every kind of grading takes."""
+
+import contextlib
+from dataclasses import dataclass
+
+from autograder.assignment import Assignment
+from autograder.judge.results import CheckResult, Output
+from autograder.judge.running import RunningNotebook
+from autograder.judge.scoring import Scorer
+from autograder.notebooks.reading import Notebook
+from autograder.notebooks.repair import Repaired, repair
+from autograder.sandbox.process import Sandbox
+from autograder.sandbox.watchdog import Stopped
+
+
+@dataclass(frozen=True)
+class Verdict:
+    notebook: Repaired
+    outputs: list[list[Output]]
+    checks: list[CheckResult]
+    notes: tuple[str, ...]
+
+    @property
+    def score(self) -> float:
+        return sum(check.score for check in self.checks)
+
+    @property
+    def max_score(self) -> float:
+        return sum(check.max_score for check in self.checks)
+
+
+def judge(assignment: Assignment, notebook: Notebook, sandbox: Sandbox, seed: str) -> Verdict:
+    repaired = repair(notebook, assignment.template)
+    with RunningNotebook(sandbox, repaired.code) as running:
+        with contextlib.suppress(Stopped):
+            running.worker()
+        checks = Scorer(assignment, sandbox, running, repaired.code).score(seed)
+    return Verdict(repaired, running.outputs, checks, (*repaired.repairs, *running.notes))

@@ -1,0 +1,1 @@
+"""How the course plugs into nbgrader, through its documented extension points."""

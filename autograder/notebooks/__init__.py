@@ -1,0 +1,1 @@
+"""Notebooks as data: reading, recognising, repairing and writing them, without running any."""

@@ -1,0 +1,147 @@
+"""Reads whatever an editor saved as a notebook. nbformat is slow to import and stricter."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import CourseError
+
+MAX_FILE_BYTES = 200 * 2**20
+MAX_CELLS = 2000
+MAX_SOURCE_CHARACTERS = 20_000_000
+IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"<!doctype": "a web page",
+    b"<html": "a web page",
+}
+
+
+class NotGradable(CourseError):
+    """The message completes the sentence "The file ..."."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+    id: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def nbgrader(self) -> dict[str, Any]:
+        return _mapping(self.metadata.get("nbgrader"))
+
+    @property
+    def grade_id(self) -> str:
+        return _text(self.nbgrader.get("grade_id"))
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.nbgrader.get("solution"))
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self.nbgrader.get("grade"))
+
+    @property
+    def is_written(self) -> bool:
+        """Marked by a person."""
+        return self.is_answer and self.is_graded
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: tuple[Cell, ...]
+    metadata: dict[str, Any] = field(default_factory=dict)
+    repairs: tuple[str, ...] = ()
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise NotGradable(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+        return parse_notebook(path.read_bytes())
+    except FileNotFoundError as error:
+        raise NotGradable("does not exist") from error
+    except OSError as error:
+        raise NotGradable(f"cannot be read: {error.strerror}") from error
+
+
+def parse_notebook(content: bytes) -> Notebook:
+    document, repairs = _parse_json(content)
+    document = _mapping(document)
+    raw_cells = document.get("cells")
+    if isinstance(sheets := document.get("worksheets"), list) and sheets:
+        raw_cells = _mapping(sheets[0]).get("cells")
+    if not isinstance(raw_cells, list):
+        raise NotGradable("is not a notebook: it is JSON, but has no cells")
+    if len(raw_cells) > MAX_CELLS:
+        raise NotGradable(f"has more than the limit of {MAX_CELLS} cells")
+    cells = tuple(_cell(raw) for raw in raw_cells if isinstance(raw, dict))
+    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
+        raise NotGradable(f"has more than the limit of {MAX_SOURCE_CHARACTERS:,} characters typed")
+    return Notebook(cells, _mapping(document.get("metadata")), repairs)
+
+
+def _parse_json(content: bytes) -> tuple[Any, tuple[str, ...]]:
+    start = content[:200].removeprefix(b"\xef\xbb\xbf").strip()
+    if not start and not content.strip():
+        raise NotGradable("is empty")
+    for signature, kind in _SIGNATURES.items():
+        if start.lower().startswith(signature.lower()):
+            raise NotGradable(f"is {kind}, not a notebook")
+    encoding: str = json.detect_encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        text, encoding = content.decode("cp1252", errors="replace"), "Windows-1252"
+    if not text.lstrip().startswith("{"):
+        raise NotGradable("is not a notebook: an .ipynb file is JSON, and this is not")
+    try:
+        document = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise NotGradable(f"is a truncated or damaged notebook ({error})") from error
+    if encoding == "utf-8":
+        return document, ()
+    form = "with a byte-order mark" if encoding == "utf-8-sig" else f"as {encoding}"
+    return document, (f"The file was saved {form}; it was read all the same.",)
+
+
+def _cell(raw: dict[str, Any]) -> Cell:
+    kind = raw.get("cell_type")
+    source = _text(raw.get("source", raw.get("input")))
+    return Cell(
+        kind=kind if kind in ("code", "markdown") else "raw",
+        source=source.replace("\r\n", "\n").replace("\r", "\n").replace("\0", ""),
+        id=_text(raw.get("id")),
+        metadata=_mapping(raw.get("metadata")),
+        attachments=_images(_mapping(raw.get("attachments"))),
+    )
+
+
+def _images(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
+    """Pasted pictures, such as a photograph of a proof. SVG is left out: it can hold a script."""
+    return {
+        _text(name): {kind: _text(data)}
+        for name, bundle in attachments.items()
+        for kind, data in _mapping(bundle).items()
+        if kind in IMAGE_TYPES
+    }
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: Any) -> str:
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    # JSON can hold half of a surrogate pair, which no file can then be written with.
+    return text.encode(errors="replace").decode()

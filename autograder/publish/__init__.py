@@ -1,0 +1,1 @@
+"""What goes out after grading: marks, feedback and the report."""

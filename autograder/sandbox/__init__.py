@@ -1,0 +1,1 @@
+"""Starts, confines, watches and talks to the processes that run students' code."""

@@ -1,0 +1,76 @@
+"""Confines the calling process. There is no way back, so only a fresh worker calls this."""
+
+import ctypes
+import os
+import platform
+import resource
+import signal
+import site
+import struct
+import sys
+import sysconfig
+from pathlib import Path
+
+import psutil
+
+from autograder.sandbox import libc, seccomp
+from autograder.sandbox.landlock import restrict_files
+from autograder.sandbox.limits import MEGABYTE, Limits
+
+_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
+_OPEN_FILES = 256
+
+_SYSTEM_FILES = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/etc/localtime"),
+    *("/usr/share/fonts", "/usr/share/zoneinfo", "/etc/mime.types", "/dev/urandom"),
+    # joblib reads these to count the cores.
+    *("/proc/cpuinfo", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu"),
+)
+
+
+def readable_paths() -> list[Path]:
+    """Python and its libraries. Never the whole prefix: its `share` holds the course template."""
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    libraries += [*site.getsitepackages(), f"{sys.base_prefix}/lib"]
+    paths = {Path(path).resolve() for path in (*libraries, *_SYSTEM_FILES)}
+    return sorted(paths)
+
+
+def limit_resources(limits: Limits) -> None:
+    """The limits that need no confinement, so they hold on every system."""
+    _limit(resource.RLIMIT_CORE, 0)
+    _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
+    _limit(resource.RLIMIT_FSIZE, limits.disk_mb * MEGABYTE)
+    if sys.platform == "linux":
+        inherited = psutil.Process().memory_info().vms
+        _limit(resource.RLIMIT_AS, inherited + limits.memory_mb * MEGABYTE)
+        libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def confine(scratch: Path, limits: Limits) -> None:
+    """Raises OSError, naming the obstacle, where the system cannot confine."""
+    if sys.platform != "linux" or platform.machine() not in seccomp.ARCHITECTURES:
+        raise OSError(f"it needs Linux on x86-64 or ARM64, not {platform.platform(terse=True)}")
+    libc.prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    try:
+        restrict_files(readable_paths(), [scratch, Path(os.devnull)])
+    except OSError as error:
+        raise OSError(f"it needs Landlock, of Linux 5.13 and later ({error.strerror})") from error
+    _drop_capabilities()
+    seccomp.restrict_calls(may_fork=limits.processes > 1)
+
+
+def _limit(kind: int, value: int) -> None:
+    _, ceiling = resource.getrlimit(kind)
+    value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+    resource.setrlimit(kind, (value, value))
+
+
+def _drop_capabilities() -> None:
+    """Root keeps one power: to read a Python that another user installed. Landlock still rules."""
+    header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
+    held = ctypes.create_string_buffer(24)
+    libc.call("capget", header, held)
+    kept = struct.unpack_from("I", held)[0] & _CAP_DAC_READ_SEARCH
+    libc.call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))

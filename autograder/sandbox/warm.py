@@ -1,0 +1,85 @@
+"""The checker's handle on the warm process that workers fork from."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from autograder.errors import CourseError
+from autograder.sandbox.limits import Limits
+
+# Settings without which NumPy may not load or may compute wrongly. Nothing else is passed on.
+_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def _environment() -> dict[str, str]:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return {
+        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+        **ONE_THREAD,
+        "LANG": "C.UTF-8",
+        "PYTHONHASHSEED": "0",
+        "JOBLIB_MULTIPROCESSING": "0",
+        # Each further arena would reserve 64 MB of the memory limit for one thread.
+        "MALLOC_ARENA_MAX": "1",
+        "MPLCONFIGDIR": str(cache / "mlcourse" / "matplotlib"),
+        "MPLBACKEND": "module://autograder.worker.figures",
+    }
+
+
+class WarmProcess:
+    """A fresh interpreter, never a fork of ours, so it holds no check, solution or secret."""
+
+    def __init__(self) -> None:
+        if not hasattr(os, "fork"):
+            raise CourseError("running the checks needs Linux or macOS; on Windows, use WSL")
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "autograder.worker.forkserver", str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                env=_environment(),
+                cwd="/",
+                start_new_session=True,
+            )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def fork(self, channel: socket.socket, scratch: Path, limits: Limits, confined: bool) -> int:
+        order = {"scratch": str(scratch), "limits": asdict(limits), "confined": confined}
+        return self._ask({"fork": order}, [channel.fileno()])
+
+    def end(self, pid: int) -> int:
+        """Kill a worker with all that it started, and return its exit code."""
+        return self._ask({"end": pid}, [])
+
+    def _ask(self, request: dict[str, Any], descriptors: list[int]) -> int:
+        try:
+            socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
+            return int(self._control.recv(64))
+        except (OSError, ValueError) as error:
+            raise CourseError("the process that starts workers has died") from error
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

@@ -1,0 +1,110 @@
+"""The warm process: imports the scientific stack once, then forks a worker on request.
+
+All that it is ever told is a scratch folder and the limits.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NoReturn
+
+from autograder.sandbox.confine import confine, limit_resources
+from autograder.sandbox.limits import Limits
+from autograder.worker import figures
+from autograder.worker.server import Server
+from autograder.worker.shell import NotebookShell
+
+_PRELOADED = (
+    "numpy.testing",
+    "scipy.optimize",
+    "scipy.spatial.distance",
+    "scipy.stats",
+    "sklearn.cluster",
+    "sklearn.datasets",
+    "sklearn.metrics",
+    "sklearn.model_selection",
+    "sklearn.svm",
+)
+
+
+def main() -> None:
+    control = socket.socket(fileno=int(sys.argv[1]))
+    # An ignored signal is inherited, and a student's code should meet Python's usual handling.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for module in _PRELOADED:
+        importlib.import_module(module)
+    shell = NotebookShell.warmed()
+    figures.warm_up()
+    # The collector would otherwise touch, and so copy, every inherited page in every worker.
+    gc.collect()
+    gc.freeze()
+    scratches: dict[int, str] = {}
+    try:
+        with contextlib.suppress(ConnectionError):
+            while True:
+                message, descriptors, _, _ = socket.recv_fds(control, 65536, 1)
+                if not message:
+                    break
+                request = json.loads(message)
+                if "end" in request:
+                    del scratches[request["end"]]
+                    answer = _end(request["end"])
+                else:
+                    answer = os.fork()
+                    if answer == 0:
+                        scratches.clear()
+                        control.close()
+                        _become_worker(shell, descriptors[0], request["fork"])
+                    os.close(descriptors[0])
+                    scratches[answer] = request["fork"]["scratch"]
+                control.sendall(str(answer).encode())
+    finally:
+        for pid, scratch in scratches.items():
+            _end(pid)
+            shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)
+
+
+def _end(pid: int) -> int:
+    for kill in (os.killpg, os.kill):
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _become_worker(shell: NotebookShell, descriptor: int, order: dict[str, Any]) -> NoReturn:
+    try:
+        os.setsid()
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard in (0, 1, 2):
+            os.dup2(nowhere, standard)
+        scratch, limits = Path(order["scratch"]), Limits(**order["limits"])
+        os.chdir(scratch)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+        # As in Jupyter, a module that a cell writes can be imported by the next.
+        sys.path.append(str(scratch))
+        sys.dont_write_bytecode = True
+        server = Server(socket.socket(fileno=descriptor), shell, limits)
+        limit_resources(limits)
+        try:
+            if order["confined"]:
+                confine(scratch, limits)
+        except OSError as error:
+            server.send(str(error))
+        else:
+            server.send(None)
+            server.serve()
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

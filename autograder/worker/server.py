@@ -1,0 +1,133 @@
+"""The worker's side of the conversation: run a cell, read a variable, call a function."""
+
+import contextlib
+import functools
+import random
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.sandbox import wire
+from autograder.sandbox.limits import Limits
+from autograder.worker.shell import NotebookShell
+from autograder.worker.trap import Trap
+
+
+@functools.cache
+def _trap_for(banned: tuple[str, ...]) -> Trap:
+    return Trap(list(banned))
+
+
+def _seed_global_generators(seed: int) -> None:
+    """A regrade must repeat, even for code that draws from the global generators."""
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+
+
+class Server:
+    def __init__(self, channel: socket.socket, shell: NotebookShell, limits: Limits) -> None:
+        channel.setblocking(True)
+        self._channel = channel
+        self._incoming = channel.makefile("rb")
+        self._shell = shell
+        self._one_callback = threading.Lock()
+        shell.take_over_process(limits)
+        _seed_global_generators(0)
+
+    def send(self, message: Any) -> None:
+        self._channel.sendall(wire.pack(message))
+
+    def serve(self) -> None:
+        handlers = {"run": self._run, "read": self._read, "call": self._call}
+        while True:
+            request = self._receive()
+            reply = handlers[request.pop("do")](**request)  # type: ignore[operator]
+            try:
+                self.send(reply)
+            except wire.NotPlainData as error:
+                self.send({"not_data": str(error), "banned": reply.get("banned")})
+            except MemoryError as error:
+                self.send({"raised": self._shell.describe(error)})
+
+    def _receive(self) -> Any:
+        header = self._incoming.read(wire.HEADER.size)
+        frame = header + self._incoming.read(sum(wire.HEADER.unpack(header)))
+        return wire.unpack(frame, lambda number: functools.partial(self._call_back, number))
+
+    def _run(self, source: str) -> dict[str, Any]:
+        outputs = self._shell.run(source)
+        return {"outputs": outputs.items, "cut": outputs.cut}
+
+    def _read(self, name: str) -> dict[str, Any]:
+        namespace = self._shell.user_ns
+        return {"value": namespace[name]} if name in namespace else {"missing": True}
+
+    def _call(
+        self,
+        name: str,
+        times: int,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+        banned: tuple[str, ...],
+        stand_ins: dict[str, Callable[..., Any]],
+        seed: int,
+    ) -> dict[str, Any]:
+        function = self._shell.user_ns.get(name)
+        if not callable(function):
+            return {"missing": True}
+        given = [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.ndarray)]
+        before = [(array.shape, array.tobytes()) for array in given]
+        trap = _trap_for(banned)
+        _seed_global_generators(seed)
+        reply: dict[str, Any]
+        try:
+            with self._replaced(stand_ins), trap.armed():
+                values = (function(*args, **kwargs) for _ in range(times))
+                reply = {"value": [list(v) if isinstance(v, Iterator) else v for v in values]}
+        except NotImplementedError:
+            reply = {"unwritten": True}
+        except BaseException as error:
+            reply = {"raised": self._shell.describe(error)}
+        return reply | {
+            "banned": trap.sprung,
+            "changed": before != [(array.shape, array.tobytes()) for array in given],
+            "generators": wire.generators_in((args, kwargs)),
+        }
+
+    @contextlib.contextmanager
+    def _replaced(self, stand_ins: dict[str, Callable[..., Any]]) -> Iterator[None]:
+        namespace = self._shell.user_ns
+        own = {name: namespace[name] for name in stand_ins if name in namespace}
+        namespace.update({name: _or_else(stand_ins[name], own.get(name)) for name in stand_ins})
+        try:
+            yield
+        finally:
+            for name in stand_ins:
+                namespace.pop(name, None)
+            namespace.update(own)
+
+    def _call_back(self, number: int, /, *args: Any, **kwargs: Any) -> Any:
+        """Stands for a function that lives on the checker's side."""
+        with self._one_callback:
+            self.send({"callback": number, "args": args, "kwargs": kwargs})
+            answer = self._receive()
+        if "raised" in answer:
+            raise ValueError(answer["raised"])
+        for mine, theirs in zip(wire.generators_in((args, kwargs)), answer["rngs"], strict=True):
+            mine.bit_generator.state = theirs.bit_generator.state
+        return answer["value"]
+
+
+def _or_else(stand_in: Callable[..., Any], own: Any) -> Callable[..., Any]:
+    """A stand-in takes only plain data; a call with anything else goes to the student's own."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return stand_in(*args, **kwargs)
+        except wire.NotPlainData:
+            return own(*args, **kwargs)
+
+    return call
