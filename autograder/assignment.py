@@ -80,6 +80,11 @@ class Assignment:
         return master
 
     @cached_property
+    def title(self) -> str:
+        found = re.match(r"# +(.+)", self.template.cells[0].source)
+        return found[1] if found else self.id
+
+    @cached_property
     def titles(self) -> dict[str, str]:
         """Each graded cell's nearest heading, in the notebook's order."""
         titles, heading = {}, self.id

@@ -46,6 +46,12 @@ def build_parser() -> argparse.ArgumentParser:
     sub = command("init", "make a new, complete course folder")
     sub.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
 
+    sub = command("build", "build the site into _build/html")
+    sub.add_argument("--cold", action="store_true", help="run every page again")
+
+    sub = command("sample", "grade five sample students, apart from any real class")
+    sub.add_argument("assignments", nargs="+", metavar="ID", help="such as 05-kmeans")
+
     command("release", "write the student copies: solutions/ to exercises/", "all")
 
     sub = command("check", "score one notebook with the hidden checks")
@@ -78,6 +84,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     sub = command("feedback", "write a page for each student", "one")
     sub.add_argument("--zip", type=Path, metavar="FILE", help="put the pages in a zip as well")
+    sub.add_argument("--exchange", action="store_true", help="return them through nbgrader")
 
     command("report", "write one page on the class for the instructor", "one")
 

@@ -3,10 +3,9 @@
 import tomllib
 from dataclasses import dataclass, replace
 
-from autograder.assign.source import answer_id
 from autograder.assignment import Assignment
 from autograder.errors import CourseError
-from autograder.notebooks.reading import Notebook
+from autograder.notebooks.reading import Notebook, answer_id
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,13 @@ from autograder import formulas
 from autograder.assignment import Assignment
 from autograder.checks import Derivation
 from autograder.errors import CourseError
+from autograder.notebooks.reading import answer_id
 from autograder.notebooks.syntax import names_defined
 
 FORMAT = 1
 FORMULA_TOOLS = "formula-tools"
 FORMULA_LINE = re.compile(r"^(\w+) = .*# SOLUTION$", re.MULTILINE)
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-
-
-def answer_id(question: str) -> str:
-    return f"{question}-answer"
 
 
 def source_notebook(assignment: Assignment) -> NotebookNode:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from autograder.assign.answers import alternatives, known_mistakes, solved_copy
-from autograder.assign.source import answer_id
 from autograder.assign.spoil import MALFORMED, SCRAMBLED, spoiled_answer
 from autograder.assign.trial import try_answer
 from autograder.assignment import Assignment
@@ -17,6 +16,7 @@ from autograder.checks.derivation import Step
 from autograder.judge.results import CheckResult
 from autograder.judge.running import RunningNotebook
 from autograder.judge.verdict import judge
+from autograder.notebooks.reading import answer_id
 from autograder.sandbox.process import Allowance, Sandbox
 
 

@@ -13,6 +13,7 @@ from rich.table import Table
 
 from autograder.assignment import Assignment
 from autograder.course import Course
+from autograder.wording import printable
 
 
 def chosen_assignments(arguments: Namespace) -> list[Assignment]:
@@ -21,18 +22,9 @@ def chosen_assignments(arguments: Namespace) -> list[Assignment]:
     return [Assignment(course, name) for name in names]
 
 
-def printable(text: str) -> str:
-    """Students name their own files, and a terminal obeys any control characters in them."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
-
-
 def shown(path: Path) -> str:
     relative = os.path.relpath(path)
     return str(path) if relative.startswith("..") else relative
-
-
-def points(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 2):g}"
 
 
 def print_list(heading: str, lines: Sequence[str]) -> None:

@@ -7,6 +7,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.notebooks.reading import Notebook, NotGradable, read_notebook
 from autograder.sandbox.warm import WarmProcess
+from autograder.wording import points, without_points
 
 
 def run(arguments: Namespace) -> None:
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> None:
 def _check(course: Course, notebook: Notebook, warm: WarmProcess, as_json: bool) -> None:
     # Imported here so that these imports overlap with the warm process's own.
     from autograder.assignment import Assignment, student_copies
-    from autograder.commands._shared import points, print_list
+    from autograder.commands._shared import print_list
     from autograder.judge.verdict import judge
     from autograder.notebooks.matching import identify
     from autograder.sandbox.process import own_work_sandbox
@@ -48,7 +49,8 @@ def _check(course: Course, notebook: Notebook, warm: WarmProcess, as_json: bool)
     for question in questions:
         checks = [check for check in verdict.checks if check.question == question.id]
         score = sum(check.score for check in checks)
-        print(f"\n{assignment.titles[question.id]}: {points(score)}/{points(question.points)}")
+        title = without_points(assignment.titles[question.id])
+        print(f"\n{title}: {points(score)}/{points(question.points)}")
         for check in checks:
             mark = f"{points(check.score)}/{points(check.max_score)}"
             print(f"  {mark:>7}  {check.label}")

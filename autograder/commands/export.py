@@ -2,11 +2,12 @@ import sys
 from argparse import Namespace
 from collections import Counter
 
-from autograder.commands._shared import chosen_assignments, printable, shown
+from autograder.commands._shared import chosen_assignments, shown
 from autograder.errors import CourseError
 from autograder.files import write_atomically
 from autograder.publish.export import lms_file, plain_csv
 from autograder.publish.standing import Status, standings
+from autograder.wording import printable
 
 
 def run(arguments: Namespace) -> None:

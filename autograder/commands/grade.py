@@ -3,7 +3,6 @@ from collections import Counter
 
 from autograder.commands._shared import (
     chosen_assignments,
-    points,
     print_list,
     print_table,
     progress,
@@ -11,6 +10,7 @@ from autograder.commands._shared import (
 from autograder.grading.grade import grade_class
 from autograder.grading.pool import default_jobs
 from autograder.publish.standing import Standing, Status, standings
+from autograder.wording import points
 
 _LARGEST_TABLE = 40
 

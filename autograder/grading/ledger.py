@@ -138,7 +138,9 @@ class Ledger:
             self.enrol([Enrolled(student)])
             if record.not_graded:
                 return
-            submission = book.add_submission(assignment, student)
+            # nbgrader builds the rows before it adds them, and an early flush warns about that.
+            with book.db.no_autoflush:
+                submission = book.add_submission(assignment, student)
         submission.timestamp = timestamp
         scores, bugs = record.question_scores, record.questions_with_bugs
         grades = self._by_cell(Grade, Grade).filter(SubmittedAssignment.id == submission.id)

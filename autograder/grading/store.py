@@ -6,7 +6,7 @@ from autograder.grading.deadlines import hand_over_extension
 from autograder.grading.ledger import Ledger
 from autograder.grading.marker import Marked
 from autograder.grading.record import Record, load_record, save_record
-from autograder.intake.submitted import RECEIPTS, submitted_at
+from autograder.intake.submitted import copy_receipts, submitted_at
 
 
 def store(assignment: Assignment, ledger: Ledger, marked: Marked) -> Record | None:
@@ -16,9 +16,7 @@ def store(assignment: Assignment, ledger: Ledger, marked: Marked) -> Record | No
     target = course.notebook("autograded", record.student, name)
     if marked.notebook:
         write_atomically(target, marked.notebook)
-        for receipt in RECEIPTS:
-            if (path := course.folder("submitted", record.student, name) / receipt).is_file():
-                write_atomically(target.with_name(receipt), path.read_bytes())
+        copy_receipts(course, name, record.student, target.parent)
     else:
         target.unlink(missing_ok=True)
     before = previous.written if previous else record.written

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import read_versioned, write_json
+from autograder.files import read_versioned, write_atomically, write_json
 from autograder.intake.locate import locate_notebook, with_zips_opened
 from autograder.lms.downloads import File
 from autograder.notebooks.reading import Notebook, NotGradable
@@ -71,6 +71,15 @@ def folder_digest(folder: Path) -> str:
 
 def submission_digest(course: Course, assignment: str, student: str) -> str:
     return folder_digest(course.folder("submitted", student, assignment))
+
+
+def copy_receipts(course: Course, assignment: str, student: str, folder: Path) -> None:
+    for name in RECEIPTS:
+        path = course.folder("submitted", student, assignment) / name
+        if path.is_file() and not path.is_symlink():
+            write_atomically(folder / name, path.read_bytes())
+        else:
+            (folder / name).unlink(missing_ok=True)
 
 
 def submitted_at(course: Course, assignment: str, student: str) -> datetime | None:

@@ -11,6 +11,7 @@ from autograder.judge.running import RunningNotebook
 from autograder.sandbox import wire
 from autograder.sandbox.process import GARBLED, Allowance
 from autograder.sandbox.watchdog import Stopped, TimedOut
+from autograder.wording import printable
 
 CHANGED_ARGUMENTS = Mistake(
     "arguments changed in place",
@@ -143,5 +144,4 @@ class StudentProxy:
 
 
 def _clipped(text: str) -> str:
-    """The worker's words end up in a terminal, where control characters would be obeyed."""
-    return "".join(c for c in text[:_MOST_CHARACTERS] if c.isprintable() or c == "\n")
+    return printable(text[:_MOST_CHARACTERS])

@@ -43,6 +43,8 @@ def configure(c: Config, root: Path) -> None:
     # Both of nbgrader's passes write where Formgrader reads, so the first one does all the work.
     c.Autograde.sanitize_preprocessors = [f"{_OURS}.autograde.HiddenChecks"]
     c.Autograde.autograde_preprocessors = []
+    c.GenerateFeedback.preprocessors = []
+    c.GenerateFeedback.exporter_class = f"{_OURS}.feedback.FeedbackExporter"
     c.AssignLatePenalties.plugin_class = f"{_OURS}.late.DailyPenalty"
 
 

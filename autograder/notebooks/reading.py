@@ -63,6 +63,11 @@ class Notebook:
     repairs: tuple[str, ...] = ()
 
 
+def answer_id(question: str) -> str:
+    """The `grade_id` of the cell in which a question is answered."""
+    return f"{question}-answer"
+
+
 def read_notebook(path: Path) -> Notebook:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:

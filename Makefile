@@ -1,0 +1,68 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+PORT ?= 8000
+SEEDS ?= 200
+
+# Grading and building run several processes side by side, each best left with one thread.
+export OMP_NUM_THREADS := 1
+export OPENBLAS_NUM_THREADS := 1
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: all site release sample test test-slow lint serve lab sweep bench lock clean help
+.NOTPARALLEL:
+
+all: site sample ## Set up, release, build the site and grade a sample class
+	@echo
+	@echo "Read the book:         make serve, or open _build/html/index.html"
+	@echo "Do an assignment:      make lab, and open one under exercises/"
+	@echo "See a class's report:  _build/sample-class/classroom/reports/05-kmeans.html"
+	@echo "Grade your own class:  docs/grading.md"
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet uv; }
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt -e .
+	touch $@
+
+release: $(READY) ## Write the student copies into exercises/
+	$(BIN)/mlcourse release
+
+site: release ## Build the site into _build/html
+	$(BIN)/mlcourse build
+
+sample: release ## Grade five sample students
+	$(BIN)/mlcourse sample 05-kmeans 08-svm
+
+lint: $(READY) ## Check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check --quiet .
+	$(BIN)/mypy autograder book/_ext book/plotting book/mnist tools $(wildcard solutions/*/checks.py)
+
+test: lint ## Lint, types and tests
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
+
+test-slow: $(READY) ## The end-to-end tests
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m slow
+
+serve: site ## Serve the site on localhost
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+lab: release ## Start JupyterLab with nbgrader ready
+	$(BIN)/mlcourse lab
+
+sweep: $(READY) ## Try every sample answer on 200 students' seeds; resumable
+	$(BIN)/mlcourse verify --seeds $(SEEDS)
+
+bench: $(READY) ## Time grading beside stock nbgrader
+	$(BIN)/python -m tools.bench $(BENCH)
+
+lock: $(READY) ## Pin requirements.txt from pyproject.toml
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--fork-strategy fewest --no-annotate --custom-compile-command "make lock" -o requirements.txt
+
+clean: ## Remove what was built; classroom/ is left alone
+	rm -rf _build
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
