@@ -43,6 +43,7 @@ sphinx:
   local_extensions:
     course_site: book/_ext
     practice: book/_ext
+    selection_map: book/_ext
   recursive_update: true
   config:
     # Pages left out of _toc.yml on purpose. A {doc} link to one becomes plain text.
