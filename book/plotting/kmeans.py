@@ -6,6 +6,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
 
+from plotting.explorable import (
+    Choice,
+    Explorable,
+    Frame,
+    Line,
+    Panel,
+    Points,
+    Segments,
+    Slider,
+    class_points,
+    explore,
+)
 from plotting.style import (
     BLUE,
     GREY,
@@ -69,6 +81,68 @@ def lloyd_steps(X: Array, path: Sequence[Array]) -> None:
         plane(ax, f"{f'update {step}' if step else 'start'}: $J$ = {distances @ distances:,.1f}")
         _cells(ax, X, centers, size=6)
         _mark_centers(ax, centers, size=90)
+
+
+def stepping(X: Array, paths: Mapping[str, Sequence[Array]]) -> Explorable:
+    """Assignments (even steps) and updates (odd steps) along equally long paths of centres."""
+    steps = np.arange(2 * len(next(iter(paths.values()))) - 2)
+    low, high = X.min(axis=0) - 1, X.max(axis=0) + 1
+
+    def state(start: str, step: int) -> tuple[Array, Array]:
+        path = paths[start]
+        return pairwise_distances_argmin(X, path[step // 2]), path[(step + 1) // 2]
+
+    states = {start: [state(start, int(step)) for step in steps] for start in paths}
+    costs = {start: [np.sum((X - mu[z]) ** 2) for z, mu in states[start]] for start in paths}
+
+    def frame(start: str, step: int) -> Frame:
+        labels, centers = states[start][step]
+        old_labels, old_centers = states[start][max(step - 1, 0)]
+        if step == 0:
+            event = "Each point takes its nearest starting centre"
+        elif step % 2:
+            still = np.allclose(centers, old_centers)
+            event = f"Update: {'no centre moves' if still else 'the centres move to their means'}"
+        else:
+            event = f"Assign: {np.sum(labels != old_labels)} of the {len(X)} labels changed"
+        clusters = Panel(
+            [
+                *class_points(X, labels, [""] * len(centers), size=2.2),
+                Segments(old_centers, centers, width=1.3),
+                Points(*centers.T, marker="X", size=7, label="centres"),
+            ],
+            xlim=(low[0], high[0]),
+            ylim=(low[1], high[1]),
+            equal=True,
+            xticks={},
+            yticks={},
+        )
+        so_far = steps[: step + 1], costs[start][: step + 1]
+        descent = Panel(
+            [Line(*so_far), Points(*so_far)],
+            xlim=(-0.5, len(steps) - 0.5),
+            ylim=(500, 1.5 * max(cost[0] for cost in costs.values())),
+            ylog=True,
+            yticks={1000: "1k", 3000: "3k", 10_000: "10k", 30_000: "30k"},
+            xlabel="step",
+            ylabel="inertia",
+        )
+        return Frame([clusters, descent], f"{event}. The inertia is {costs[start][step]:,.1f}.")
+
+    return explore(
+        frame,
+        Choice("Start", list(paths)),
+        Slider("Step", steps),
+        predict="Both starts leave a blob without a centre. Look at step 0 of each. "
+        "Will the bad start catch up if it is given enough steps?",
+        answer="No. It reaches a fixed point, with two centres sharing one blob and one centre "
+        "serving two. From the good start, a spare centre wins distant points and is drawn "
+        "across to them. In both runs the inertia never rises.",
+        caption="Lloyd's algorithm on four blobs. Even steps assign, and odd steps update.",
+        alt="Four blobs coloured by cluster, with crosses for centres, beside a curve of inertia "
+        "against step. The curve levels off about three times as high from the bad start.",
+        stills=[(start, steps[-1]) for start in paths],
+    )
 
 
 def seeding(X: Array, seeds: Array) -> None:

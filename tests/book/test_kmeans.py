@@ -151,3 +151,16 @@ def test_solutions_to_the_exercises():
     assert np.sum((FIVE - FIVE.mean()) ** 2) == approx(150.8)
     mistyped = np.where(FIVE == 15, 150, FIVE)
     assert KMeans(2, n_init=5, random_state=0).fit(mistyped).inertia_ == approx(74.75)
+
+
+def test_medians_minimise_the_sum_of_absolute_differences(problem):
+    X, _, (mu, _, _) = problem
+    lowest = minimize(lambda center: np.abs(X - center).sum(), mu, method="Powell").fun
+    assert np.abs(X - np.median(X, axis=0)).sum() == approx(lowest, abs=1e-3)
+
+
+def test_explorable_ends_at_a_good_and_a_bad_fixed_point(built_page):
+    stills = built_page("05-kmeans").article.select(".explorable-still .explorable-readout")
+    good, bad = (still.get_text() for still in stills)
+    assert "no centre moves. The inertia is 927.5" in good
+    assert "no centre moves. The inertia is 2,96" in bad
