@@ -36,16 +36,15 @@ def losses(margins: Array, curves: Mapping[str, Array]) -> None:
 
 def folds(results: Mapping[str, Mapping[str, Array]], xlabel: str, height: float) -> None:
     """For each problem, every model's score on each fold and their mean."""
-    axes = panels(2, len(results) // 2, height=height, share=True)
+    axes = panels(len(results), height=height)
     for ax, (problem, scores) in zip(axes, results.items(), strict=True):
         for row, values in enumerate(scores.values()):
             ax.scatter(values, np.full(len(values), row), s=14, color=GREY, alpha=0.6, linewidths=0)
             ax.scatter(values.mean(), row, s=36, color=BLUE, marker="D")
         ax.set_yticks(range(len(scores)), list(scores))
-        ax.set(title=problem, ylim=(len(scores) - 0.5, -0.5))
+        ax.set(title=problem, xlabel=xlabel, ylim=(len(scores) - 0.5, -0.5))
         ax.grid(axis="x", alpha=0.3)
-    for ax in axes[-2:]:
-        ax.set_xlabel(xlabel)
+        ax.label_outer()
 
 
 def winners_curse(validation: Array, fresh: Array) -> None:
