@@ -120,7 +120,8 @@ HALF_SUBSTITUTED = Mistake(
 
 
 def squared_slack_problem(rng: Rng, values: Values) -> Values:
-    X, n = values["X"], values["n"]
+    X = values["X"]
+    n = len(X)
     y, alpha, K = signs(rng, n), rng.uniform(0.2, 2, n), X @ X.T
     drawn = {"y": y, "alpha": alpha, "K": K, "C": rng.uniform(0.3, 4)}
     return drawn | {"y_s": y[0], "alpha_s": alpha[0], "k_s": K[0]}
@@ -224,7 +225,7 @@ ONE_PRICE = Mistake("one price for all", "Each multiplier is bounded by its own 
 
 def pair_problem(rng: Rng, values: Values) -> Values:
     """The pair is points 0 and 1."""
-    n = values["n"]
+    n = int(values["n"])
     points, y, C = rng.standard_normal((n, 3)), signs(rng, n), rng.uniform(1, 2, n)
     K, alpha = points @ points.T, C * rng.uniform(0.1, 0.9, n)
     F = y - K @ (alpha * y)
@@ -675,7 +676,8 @@ def with_free_points(rng: Rng) -> tuple[Problem, Array]:
         return problem, problem.optimum()
 
     def is_fair(drawn: tuple[Problem, Array]) -> bool:
-        return tells_biases_apart(*drawn) and drawn[0].free(drawn[1]).any() and drawn[0].is_quick()
+        problem, alpha = drawn
+        return any(problem.free(alpha)) and tells_biases_apart(*drawn) and problem.is_quick()
 
     return well_posed(draw, is_fair)
 
