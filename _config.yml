@@ -47,9 +47,7 @@ sphinx:
   recursive_update: true
   config:
     # Pages left out of _toc.yml on purpose. A {doc} link to one becomes plain text.
-    course_omitted_pages: [toolkit-linear-algebra, toolkit-probability, 01-least-squares,
-      lab1-least-squares, 02-ridge-lasso, 03-logistic, lab2-logistic, 04-naive-bayes, 06-pca,
-      07-trees, lab4-trees, 08-margins, 08-kernels, lab5-svm, 09-selection]
+    course_omitted_pages: []
     language: en
     include_patterns: ["book/*.md"]
     nb_execution_raise_on_error: true

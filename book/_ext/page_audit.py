@@ -13,6 +13,7 @@ from playwright.sync_api import Browser, Page, Route, ViewportSize, sync_playwri
 QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",  # an emulated GPU costs several times as much as plain drawing
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
