@@ -459,6 +459,8 @@ def require_scores(student: Student, rng: Rng, classes: Array) -> None:
     K, K_new, seen = Phi @ Phi.T, new @ Phi.T, set()
 
     def train(K: Array, y: Array) -> Array:
+        if not close(K, Phi @ Phi.T):
+            raise ValueError("`train` needs `K` as it was given, and adds the 1 itself")
         seen.update(np.ravel(y).tolist())
         return history(Phi, np.asarray(y, dtype=float), 2)[-1]
 
