@@ -13,14 +13,15 @@ from autograder.checks import Mistake, Question
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.notebooks.reading import Notebook, NotGradable, parse_notebook, read_notebook
+from autograder.notebooks.syntax import definitions_only
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 
 def student_copies(course: Course) -> dict[str, Notebook]:
-    paths = {name: course.student_copy(name) for name in course.assignment_ids()}
-    return {name: _read_copy(path) for name, path in paths.items() if path.exists()}
+    paths = sorted(course.exercises.glob("*/*.ipynb"))
+    return {path.stem: _read_copy(path) for path in paths if path == course.student_copy(path.stem)}
 
 
 def _read_copy(path: Path) -> Notebook:
@@ -67,6 +68,11 @@ class Assignment:
     @cached_property
     def master(self) -> Notebook:
         return parse_notebook(json.dumps(self.read_master()).encode())
+
+    @cached_property
+    def definitions(self) -> list[str]:
+        """The master's imports, functions and constants: all that a stand-in needs."""
+        return [definitions_only(cell.source) for cell in self.master.cells if cell.kind == "code"]
 
     def read_master(self) -> "NotebookNode":
         # jupytext takes seconds to import, and a right answer never needs the master.

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.errors import CourseError
+from autograder.startup import skip_unused_validator
 
 _LMS = ("canvas", "moodle", "blackboard", "brightspace")
 
@@ -27,7 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, assignment: str = "") -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        sub = commands.add_parser(name, help=summary, description=summary)
         sub.add_argument(
             "--course", type=Path, default=argparse.SUPPRESS, metavar="DIR", help=course_help
         )
@@ -48,6 +49,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     sub = command("build", "build the site into _build/html")
     sub.add_argument("--cold", action="store_true", help="run every page again")
+
+    sub = command("lab", "start JupyterLab with nbgrader ready")
+    sub.add_argument("--port", type=_positive, metavar="N", help="default: 8888, or the next free")
+    sub.add_argument("--no-browser", action="store_true", help="only print the address")
 
     sub = command("sample", "grade five sample students, apart from any real class")
     sub.add_argument("assignments", nargs="+", metavar="ID", help="such as 05-kmeans")
@@ -93,11 +98,21 @@ def build_parser() -> argparse.ArgumentParser:
     sub.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
     sub.add_argument("--grades", type=Path, metavar="FILE", help="the LMS's grade file, to fill in")
     sub.add_argument("--column", metavar="TITLE", help="its column for this assignment")
+
+    sub = command("gradescope", "write an assignment's autograder zip for Gradescope", "one")
+    sub.add_argument("--output", type=Path, metavar="FILE", help="default: under classroom/")
+    sub.add_argument(
+        "--visibility",
+        choices=("visible", "after_due_date", "after_published", "hidden"),
+        default="visible",
+        help="when students see the checks' results",
+    )
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    skip_unused_validator()
     try:
         module = importlib.import_module(f"autograder.commands.{arguments.command}")
         return int(module.run(arguments) or 0)

@@ -28,7 +28,7 @@ def unpack(value: Any, *names: str) -> tuple[Any, ...]:
 def as_array(value: Any, shape: Shape, name: str, not_finite: Mistake | None = None) -> np.ndarray:
     """Finite floats of the given shape. None stands for any length but zero."""
     try:
-        array = np.asarray(value)
+        array = np.asarray(None if _holds_text(value) else value)
     except (ValueError, TypeError, OverflowError):
         array = np.asarray(None)
     require(array.dtype.kind in "biuf", f"`{name}` should be numeric, but is {_described(value)}.")
@@ -97,6 +97,13 @@ def same_partition(labels: np.ndarray, other: np.ndarray) -> bool:
     """Whether two labellings group the points alike, whatever the groups are called."""
     pairs = set(zip(labels.tolist(), other.tolist(), strict=True))
     return len(pairs) == len(set(labels.tolist())) == len(set(other.tolist()))
+
+
+def _holds_text(value: Any) -> bool:
+    """NumPy would pad every entry to the longest string, which can take gigabytes."""
+    if isinstance(value, list | tuple):
+        return any(map(_holds_text, value))
+    return isinstance(value, str)
 
 
 def _described(value: Any) -> str:

@@ -66,7 +66,7 @@ class Derivation(Question):
             self.steps.append(step)
 
             def run(student: Student, rng: Rng) -> None:
-                self.compare(step, student.variable(step.name), rng)
+                self.compare(step, student.formula(step.name), rng)
 
             run.__name__, run.__doc__ = truth.__name__, truth.__doc__
             return self.check(points)(run)

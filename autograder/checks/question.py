@@ -40,6 +40,9 @@ class Student(Protocol):
     def variable(self, name: str) -> Any:
         """The value of one of the notebook's variables."""
 
+    def formula(self, name: str) -> Any:
+        """The last text that a variable held, even if a later cell used its name for a number."""
+
     def require_arguments_unchanged(self) -> None:
         """Fail if any call in this check altered an array that it was given."""
 

@@ -15,9 +15,7 @@ def run(arguments: Namespace) -> None:
             raise CourseError(f"nobody has handed in {assignment.id}, so there is no feedback")
     print(f"Wrote {len(pages)} pages: {shown(writer.path('*'))}")
     if not writer.sections.site_address:
-        print(
-            "Their links to the book work only here, until html.baseurl is set in _config.yml."
-        )
+        print("Their links to the book work only here, until html.baseurl is set in _config.yml.")
     if arguments.zip:
         write_atomically(arguments.zip, zipped(pages))
         print("Wrote", shown(arguments.zip))

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from autograder.errors import CourseError
 from autograder.sandbox.warm import ONE_THREAD, WarmProcess
+from autograder.startup import skip_unused_validator
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -52,6 +53,7 @@ def _start_checker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     warm_process()
+    skip_unused_validator()
 
 
 def _exit_with_parent() -> None:

@@ -144,7 +144,8 @@ class _Shelf:
         for attempt in attempts:
             files = with_zips_opened(attempt.files, self._course.settings.intake.file_mb)
             try:
-                notebook = locate_notebook(files, self._templates, self._name)
+                sender = attempt.sender.identifier or ""
+                notebook = locate_notebook(files, self._templates, self._name, sender)
             except NotGradable as error:
                 causes.append(str(error))
                 continue

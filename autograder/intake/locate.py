@@ -17,11 +17,11 @@ def with_zips_opened(files: Sequence[File], file_mb: int) -> Expanded:
 
 
 def locate_notebook(
-    handed_in: Expanded, templates: Mapping[str, Notebook], assignment: str
+    handed_in: Expanded, templates: Mapping[str, Notebook], assignment: str, sender: str = ""
 ) -> Notebook:
     """Of several copies, the one with the most work in it. Raises NotGradable with the causes."""
     given = {squeezed(cell.source) for cell in templates[assignment].cells}
-    expected = f"{assignment}.ipynb"
+    expected = (f"{assignment}.ipynb", f"{sender}.ipynb")
     best: tuple[tuple[int, bool, str], Notebook] | None = None
     copies = 0
     causes = [(False, f"{item.name!r}: {item.reason}") for item in handed_in.unplaced]
@@ -36,7 +36,7 @@ def locate_notebook(
             continue
         copies += 1
         work = len({squeezed(cell.source) for cell in notebook.cells} - given)
-        rank = (work, name == expected, name)
+        rank = (work, name in expected, name)
         if best is None or rank > best[0]:
             best = (rank, notebook)
     if best is None:

@@ -100,6 +100,14 @@ def read_submitted(
     collected = load_collected(course, assignment, student)
     if collected and collected.not_graded:
         raise NotGradable(collected.not_graded)
+    folder = course.folder("submitted", student, assignment)
+    notebook = notebook_in(folder, course, assignment, templates)
+    return replace(notebook, repairs=(*(collected.repairs if collected else ()), *notebook.repairs))
+
+
+def notebook_in(
+    folder: Path, course: Course, assignment: str, templates: Mapping[str, Notebook]
+) -> Notebook:
     limit = course.settings.intake.file_mb
 
     def as_file(name: str, path: Path) -> File:
@@ -110,7 +118,5 @@ def read_submitted(
 
         return File(name, path.stat().st_size, read)
 
-    found = files_in(course.folder("submitted", student, assignment))
-    files = [as_file(name, path) for name, path in found if name not in RECEIPTS]
-    notebook = locate_notebook(with_zips_opened(files, limit), templates, assignment)
-    return replace(notebook, repairs=(*(collected.repairs if collected else ()), *notebook.repairs))
+    files = [as_file(name, path) for name, path in files_in(folder) if name not in RECEIPTS]
+    return locate_notebook(with_zips_opened(files, limit), templates, assignment)

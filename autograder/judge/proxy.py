@@ -54,6 +54,9 @@ class StudentProxy:
     def variable(self, name: str) -> Any:
         return self._value(name, self._ask(name, {"do": "read", "name": name}))
 
+    def formula(self, name: str) -> Any:
+        return self._value(name, self._ask(name, {"do": "read_text", "name": name}))
+
     def call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
         return self.repeat(1, function, *args, **kwargs)[0]
 

@@ -54,10 +54,10 @@ class RunningNotebook:
         try:
             reply, _ = worker.exchange({"do": "run", "source": source}, allowance)
             if index not in self._seen:
-                self.outputs[index] = self._accepted(reply, index)
+                self.outputs[index] = self._accepted(reply, source)
         except Stopped as error:
             self.outputs[index].append(Output("error", f"Stopped: this cell {error}."))
-            self._note(f"Cell {index + 1} {error}; only its definitions were kept.")
+            self._note(f"{_cell_called(source)} {error}; only its definitions were kept.")
             reduced = definitions_only(source)
             self._code[index] = "" if reduced == source else reduced
             return False
@@ -66,7 +66,7 @@ class RunningNotebook:
             self.seconds_used += allowance.spent
         return self.seconds_used <= self.limits.submission_seconds
 
-    def _accepted(self, reply: dict[str, Any], index: int) -> list[Output]:
+    def _accepted(self, reply: dict[str, Any], source: str) -> list[Output]:
         """The worker limits its own output, but only this side can be relied on to."""
         items = reply.get("outputs")
         if not isinstance(items, list) or not all(map(_is_pair_of_strings, items)):
@@ -88,7 +88,7 @@ class RunningNotebook:
                 f"{self.limits.cell_output_kb} kB a cell, {self.limits.figures_mb} MB of figures"
             )
             outputs.append(Output("stderr", f"\n[Output cut. The limit is {limit}.]\n"))
-            self._note(f"Cell {index + 1}'s output was cut (the limit is {limit}).")
+            self._note(f"{_cell_called(source)} showed too much: its output was cut to {limit}.")
         return outputs
 
     def _note(self, note: str) -> None:
@@ -102,6 +102,10 @@ class RunningNotebook:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
+
+
+def _cell_called(source: str) -> str:
+    return f"The cell that starts {source.strip().splitlines()[0][:40]!r}"
 
 
 def _is_pair_of_strings(item: Any) -> bool:

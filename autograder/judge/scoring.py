@@ -19,10 +19,10 @@ from autograder.judge.proxy import RanOutOfTime, StudentProxy, UsedBanned
 from autograder.judge.references import References
 from autograder.judge.results import CheckResult, Outcome
 from autograder.judge.running import RunningNotebook
-from autograder.notebooks.syntax import definitions_only
 from autograder.sandbox.process import Allowance, Sandbox
 
 _TIMEOUTS_BEFORE_GIVING_UP = 2
+_FIRST_TRY = 0.05
 _OUR_BUG = "This check has a bug of ours. It costs you nothing: it will be mended and run again."
 
 
@@ -60,19 +60,31 @@ class Scorer:
     def _score_question(self, question: Question, seed: str) -> list[CheckResult]:
         # A mistake is charged once: where an earlier function was wrong, ours may stand in for it.
         replaceable = self._references.reachable(question.functions) & self._faulty
-        attempts = [set(), replaceable] if replaceable else [set()]
-        if replaceable & self._hanging:
-            attempts = [replaceable]
-        results: dict[str, CheckResult] = {}
-        for stand_ins in attempts:
-            results = self._attempt(question, seed, stand_ins, results)
+        seconds = self._sandbox.limits.check_seconds
+        attempt = functools.partial(self._attempt, question, seed)
+        if replaceable:
+            # A wrong helper often makes its caller loop, so the first try is a short one.
+            results, hurried = attempt(set(), seconds * _FIRST_TRY, {})
+            results, _ = attempt(replaceable, seconds, results)
+            if hurried and not replaceable & self._hanging:
+                patient, _ = attempt(set(), seconds, results)
+                results |= {name: r for name, r in patient.items() if r.outcome == "passed"}
+        else:
+            results, hung = attempt(set(), seconds, {})
+            self._hanging.update(question.functions if hung else ())
         if any(result.outcome != "passed" for result in results.values()):
             self._faulty.update(question.functions)
         return _with_first_wrong_step(question, list(results.values()))
 
     def _attempt(
-        self, question: Question, seed: str, stand_ins: set[str], earlier: dict[str, CheckResult]
-    ) -> dict[str, CheckResult]:
+        self,
+        question: Question,
+        seed: str,
+        stand_ins: set[str],
+        seconds: float,
+        earlier: dict[str, CheckResult],
+    ) -> tuple[dict[str, CheckResult], bool]:
+        """Runs the checks that did not pass `earlier`. Also says whether any ran out of time."""
         results: dict[str, CheckResult] = {}
         callers: dict[str, list[str]] = {}
         timeouts: Counter[str] = Counter()
@@ -90,7 +102,7 @@ class Scorer:
             elif all(timeouts[f] >= _TIMEOUTS_BEFORE_GIVING_UP for f in question.functions or [""]):
                 results[check.id] = result("skipped", "Not run: it hit the time limit twice.")
             else:
-                allowance = Allowance(self._sandbox.limits.check_seconds)
+                allowance = Allowance(seconds)
                 helpers = {name: self._stand_in(name, allowance) for name in sorted(stand_ins)}
                 student = StudentProxy(self._notebook, allowance, question.banned, helpers)
                 callers[check.id] = student.called
@@ -103,7 +115,6 @@ class Scorer:
                         banned[wrong.function] = wrong
                     if isinstance(wrong, RanOutOfTime):
                         timeouts.update(student.called[-1:])
-                        self._hanging.update(student.called[-1:])
                 except CourseError:
                     raise
                 except Exception:
@@ -114,7 +125,7 @@ class Scorer:
         for check in question.checks:
             for function in banned.keys() & set(callers.get(check.id, ())):
                 results[check.id] = _failure(question, check, banned[function])
-        return results
+        return results, bool(timeouts)
 
     def _run(self, check: Check, student: StudentProxy, seed: str) -> None:
         key = hashlib.sha256(f"{seed}\0{self._assignment.id}\0{check.id}".encode()).digest()
@@ -125,14 +136,16 @@ class Scorer:
 
     def _stand_in(self, name: str, allowance: Allowance) -> Callable[..., Any]:
         """The master's function, run in a worker of its own: its inputs are the student's."""
+        if not self._reference:
+            self._reference = RunningNotebook(self._sandbox, self._assignment.definitions)
+        reference = self._reference
+        # Started now, so that the student's time does not pay for it.
+        reference.seconds_used = 0.0
+        reference.worker()
 
         def call(*args: Any, **kwargs: Any) -> Any:
-            if not self._reference:
-                cells = self._assignment.master.cells
-                code = [definitions_only(cell.source) for cell in cells if cell.kind == "code"]
-                self._reference = RunningNotebook(self._sandbox, code)
             try:
-                return StudentProxy(self._reference, allowance).call(name, *args, **kwargs)
+                return StudentProxy(reference, allowance).call(name, *args, **kwargs)
             except Wrong:
                 # Its own message would quote a line of the solution.
                 raise ValueError(f"a correct `{name}` does not accept these arguments") from None

@@ -120,7 +120,7 @@ def _read(system: str, path: Path | None) -> Sheet:
     if path is None:
         raise CourseError(
             f"Only {system.title()} knows the ids of its rows and columns, so the marks are "
-            f"filled into its own grade file. {advice}"
+            f"filled into its own grade file: give it as --grades FILE. {advice}"
         )
     sheet = read_sheet(path)
     if sheet.system != system:

@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from autograder.notebooks.reading import DATA_IMAGE
+
 # Longer texts and formulas are shown as typed: parsers can be made to crawl.
 _MOST_MARKDOWN = 50_000
 _MOST_TEX = 3000
@@ -20,7 +22,6 @@ _MATHML = {
     *("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"),
 }
 _MATHML_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "accent", "columnalign"}
-_DATA_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 
 
 def _mathml(tex: str, options: Mapping[str, Any]) -> str:
@@ -56,10 +57,10 @@ def safe_html(markdown: str, attachments: Mapping[str, Mapping[str, str]] | None
         if attribute == "src":
             # Each picture is shown once, or a short text could repeat it into gigabytes.
             image = images.pop(unquote(value), "")
-            return image if _DATA_IMAGE.fullmatch(image) else None
+            return image if DATA_IMAGE.fullmatch(image) else None
         return value if attribute != "href" or value.startswith(("https://", "http://")) else None
 
-    markdown = _DATA_IMAGE.sub(set_aside, markdown)
+    markdown = DATA_IMAGE.sub(set_aside, markdown)
     if len(markdown) > _MOST_MARKDOWN:
         return f"<pre>{html.escape(markdown)}</pre>"
     return nh3.clean(

@@ -1,6 +1,7 @@
 """Reads whatever an editor saved as a notebook. nbformat is slow to import and stricter."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,9 @@ from autograder.errors import CourseError
 
 MAX_FILE_BYTES = 200 * 2**20
 MAX_CELLS = 2000
-MAX_SOURCE_CHARACTERS = 20_000_000
+MAX_SOURCE_CHARACTERS = 1_000_000
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+DATA_IMAGE = re.compile(rf"data:(?:{'|'.join(IMAGE_TYPES)});base64,[A-Za-z0-9+/=]+")
 
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -90,7 +92,8 @@ def parse_notebook(content: bytes) -> Notebook:
     if len(raw_cells) > MAX_CELLS:
         raise NotGradable(f"has more than the limit of {MAX_CELLS} cells")
     cells = tuple(_cell(raw) for raw in raw_cells if isinstance(raw, dict))
-    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
+    # A picture that an editor pasted into a cell as text is not parsed, and so does not count.
+    if sum(len(DATA_IMAGE.sub("", cell.source)) for cell in cells) > MAX_SOURCE_CHARACTERS:
         raise NotGradable(f"has more than the limit of {MAX_SOURCE_CHARACTERS:,} characters typed")
     return Notebook(cells, _mapping(document.get("metadata")), repairs)
 

@@ -14,6 +14,7 @@ from autograder.notebooks.matching import match_cells, squeezed
 from autograder.notebooks.reading import Cell, Notebook
 
 _FENCE = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
+_WORD = re.compile(r"\b[^\W\d]{2,}[,.]? ")
 
 
 @dataclass(frozen=True)
@@ -129,14 +130,14 @@ def _is_prose(cell: Cell) -> bool:
         return bool(cell.source.strip())
     parsed = syntax.statements(cell.source)
     quoted = len(parsed) == 1 and cell.source.lstrip().startswith(('"', "'"))
-    return (quoted or not parsed) and len(re.findall(r"[^\W\d]{2,}[,.]? ", cell.source)) >= 8
+    return (quoted or not parsed) and len(_WORD.findall(cell.source[:2000])) >= 8
 
 
 def _has_additions(cell: Cell, original: Cell) -> bool:
     if cell.nbgrader.get("checksum") == _checksum(cell, original):
         return False
     known = squeezed(original.source)
-    lines = (squeezed(line) for line in cell.source.splitlines())
+    lines = set(map(squeezed, cell.source.splitlines()))
     is_code = original.kind == "code"
     return any(line not in known and not (is_code and line.startswith("#")) for line in lines)
 

@@ -52,4 +52,4 @@ def lms_file(
         marks.append(
             Mark(row.assignment, student.id, identifiers, student.name, row.score, row.max_score)
         )
-    return fill_grade_file(system, path, marks, column=column)
+    return fill_grade_file(system, path, marks, column=column, title=assignment.title)

@@ -11,7 +11,7 @@ from autograder.wording import points, without_points
 
 
 def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 _ENVIRONMENT = Environment(

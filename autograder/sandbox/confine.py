@@ -1,5 +1,6 @@
 """Confines the calling process. There is no way back, so only a fresh worker calls this."""
 
+import contextlib
 import ctypes
 import os
 import platform
@@ -52,13 +53,31 @@ def confine(scratch: Path, limits: Limits) -> None:
     """Raises OSError, naming the obstacle, where the system cannot confine."""
     if sys.platform != "linux" or platform.machine() not in seccomp.ARCHITECTURES:
         raise OSError(f"it needs Linux on x86-64 or ARM64, not {platform.platform(terse=True)}")
+    limit_resources(limits)
     libc.prctl(_PR_SET_NO_NEW_PRIVS, 1)
     try:
-        restrict_files(readable_paths(), [scratch, Path(os.devnull)])
+        # scikit-learn reads this to find its BLAS. Held open, or the kernel may forget the rule.
+        os.open(own_maps := Path("/proc/self/maps"), os.O_PATH)
+        restrict_files([*readable_paths(), own_maps], [scratch, Path(os.devnull)])
     except OSError as error:
         raise OSError(f"it needs Landlock, of Linux 5.13 and later ({error.strerror})") from error
     _drop_capabilities()
     seccomp.restrict_calls(may_fork=limits.processes > 1)
+
+
+def become_user(user: int, scratch: Path, limits: Limits) -> None:
+    """For root without Landlock. File modes then guard the secrets, and seccomp where it can."""
+    os.chown(scratch, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+    if not os.access(os.__file__, os.R_OK):
+        raise OSError(f"user {user} cannot read Python, in {sys.base_prefix}")
+    limit_resources(limits)
+    _limit(resource.RLIMIT_NPROC, limits.processes + limits.threads)
+    libc.prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    with contextlib.suppress(OSError, KeyError):
+        seccomp.restrict_calls(may_fork=limits.processes > 1)
 
 
 def _limit(kind: int, value: int) -> None:

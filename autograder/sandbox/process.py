@@ -35,6 +35,8 @@ class Sandbox:
     warm: WarmProcess
     limits: Limits
     confined: bool = True
+    # Where root cannot confine, it can still run workers as this other user.
+    user: int | None = None
 
     def obstacle(self) -> str | None:
         """Why workers cannot be confined on this system, or None if they can."""
@@ -70,7 +72,9 @@ class WorkerProcess:
         self._channel, theirs = socket.socketpair()
         self._channel.setblocking(False)
         with theirs:
-            self._pid = sandbox.warm.fork(theirs, self._scratch, sandbox.limits, sandbox.confined)
+            self._pid = sandbox.warm.fork(
+                theirs, self._scratch, sandbox.limits, confined=sandbox.confined, user=sandbox.user
+            )
         self._closed = False
         self._watchdog = Watchdog(self._pid, self._scratch, sandbox.limits)
         self._charged = 0.0

@@ -18,6 +18,12 @@ _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# The path is given because PYTHONPATH, like the rest of the environment, is withheld.
+_PACKAGE_HOME = Path(__file__).resolve().parents[2]
+_START = (
+    "import sys; sys.path.append(sys.argv[2]); "
+    "from autograder.worker.forkserver import main; main()"
+)
 
 
 def _environment() -> dict[str, str]:
@@ -44,7 +50,7 @@ class WarmProcess:
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "autograder.worker.forkserver", str(theirs.fileno())],
+                [sys.executable, "-P", "-c", _START, str(theirs.fileno()), _PACKAGE_HOME],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -57,8 +63,8 @@ class WarmProcess:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def fork(self, channel: socket.socket, scratch: Path, limits: Limits, confined: bool) -> int:
-        order = {"scratch": str(scratch), "limits": asdict(limits), "confined": confined}
+    def fork(self, channel: socket.socket, scratch: Path, limits: Limits, **rights: Any) -> int:
+        order = {"scratch": str(scratch), "limits": asdict(limits), **rights}
         return self._ask({"fork": order}, [channel.fileno()])
 
     def end(self, pid: int) -> int:

@@ -14,6 +14,8 @@ import numpy as np
 
 HEADER = struct.Struct("!II")
 MAX_DEPTH = 150
+# Keys can be chosen to collide, which makes building a dict take quadratic time.
+MAX_KEYS = 5000
 # Parsed JSON takes some thirty times its own size, so it gets less room than arrays do.
 MAX_JSON_BYTES = 4 * 2**20
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
@@ -45,6 +47,8 @@ def pack(value: Any, name_function: Callable[[Any], int] | None = None) -> bytes
         if isinstance(item, np.ndarray):
             return encode_array(np.asarray(item), depth)
         if isinstance(item, Mapping):
+            if len(item) > MAX_KEYS:
+                raise NotPlainData(f"a dict of more than {MAX_KEYS} keys")
             return ["dict", *(encode(part, depth + 1) for pair in item.items() for part in pair)]
         if isinstance(item, list | tuple | range | set | frozenset):
             kind = "tuple" if isinstance(item, tuple) else "list"
@@ -97,7 +101,7 @@ def unpack(frame: bytes, make_function: Callable[[int], Any] | None = None) -> A
         if kind == "function" and make_function:
             return make_function(parts[0])
         values = [decode(part, depth + 1) for part in parts]
-        if kind == "dict":
+        if kind == "dict" and len(values) <= 2 * MAX_KEYS:
             return dict(zip(values[::2], values[1::2], strict=True))
         return {"list": list, "tuple": tuple}[kind](values)
 
@@ -114,7 +118,7 @@ def unpack(frame: bytes, make_function: Callable[[int], Any] | None = None) -> A
                 raise ValueError("bad shape")
         array = np.frombuffer(frame, dtype, count, offset).reshape(shape)
         offset += array.nbytes
-        return array.view(np.uint8) != 0 if array.dtype == bool else array.copy()
+        return array.view(np.uint8).astype(bool) if array.dtype == bool else array.copy()
 
     try:
         return decode(json.loads(frame[HEADER.size : offset]), 0)

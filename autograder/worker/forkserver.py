@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.sandbox.confine import confine, limit_resources
+from autograder.sandbox.confine import become_user, confine, limit_resources
 from autograder.sandbox.limits import Limits
 from autograder.worker import figures
 from autograder.worker.server import Server
@@ -93,10 +93,13 @@ def _become_worker(shell: NotebookShell, descriptor: int, order: dict[str, Any])
         sys.path.append(str(scratch))
         sys.dont_write_bytecode = True
         server = Server(socket.socket(fileno=descriptor), shell, limits)
-        limit_resources(limits)
         try:
-            if order["confined"]:
+            if order["user"] is not None:
+                become_user(order["user"], scratch, limits)
+            elif order["confined"]:
                 confine(scratch, limits)
+            else:
+                limit_resources(limits)
         except OSError as error:
             server.send(str(error))
         else:
@@ -104,7 +107,3 @@ def _become_worker(shell: NotebookShell, descriptor: int, order: dict[str, Any])
             server.serve()
     finally:
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

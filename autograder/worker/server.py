@@ -34,6 +34,7 @@ class Server:
         self._incoming = channel.makefile("rb")
         self._shell = shell
         self._one_callback = threading.Lock()
+        self._texts: dict[str, str] = {}
         shell.take_over_process(limits)
         _seed_global_generators(0)
 
@@ -41,10 +42,15 @@ class Server:
         self._channel.sendall(wire.pack(message))
 
     def serve(self) -> None:
-        handlers = {"run": self._run, "read": self._read, "call": self._call}
+        handlers: dict[str, Callable[..., dict[str, Any]]] = {
+            "run": self._run,
+            "read": self._read,
+            "read_text": self._read_text,
+            "call": self._call,
+        }
         while True:
             request = self._receive()
-            reply = handlers[request.pop("do")](**request)  # type: ignore[operator]
+            reply = handlers[request.pop("do")](**request)
             try:
                 self.send(reply)
             except wire.NotPlainData as error:
@@ -59,11 +65,15 @@ class Server:
 
     def _run(self, source: str) -> dict[str, Any]:
         outputs = self._shell.run(source)
+        self._texts |= {k: v for k, v in self._shell.user_ns.copy().items() if isinstance(v, str)}
         return {"outputs": outputs.items, "cut": outputs.cut}
 
     def _read(self, name: str) -> dict[str, Any]:
         namespace = self._shell.user_ns
         return {"value": namespace[name]} if name in namespace else {"missing": True}
+
+    def _read_text(self, name: str) -> dict[str, Any]:
+        return {"value": self._texts[name]} if name in self._texts else self._read(name)
 
     def _call(
         self,

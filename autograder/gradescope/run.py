@@ -1,0 +1,74 @@
+"""Runs on Gradescope: one submission in, results.json out."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from autograder.assignment import Assignment, student_copies
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.files import write_json
+from autograder.intake.submitted import notebook_in
+from autograder.judge.verdict import judge
+from autograder.notebooks.reading import NotGradable
+from autograder.sandbox.limits import Limits
+from autograder.sandbox.process import Sandbox
+from autograder.sandbox.warm import WarmProcess
+from autograder.wording import without_points
+
+_NOBODY = 65534
+
+
+def _sandbox(top: Path, warm: WarmProcess, limits: Limits) -> Sandbox:
+    """Without Landlock, the student's code runs as a user who cannot open our folders."""
+    if not (obstacle := Sandbox(warm, limits).obstacle()):
+        return Sandbox(warm, limits)
+    if os.geteuid() != 0:
+        raise CourseError(f"cannot confine students' code: {obstacle}")
+    for name in ("source", "results", "submission", "submission_metadata.json"):
+        if (top / name).exists():
+            os.chown(top / name, 0, 0)
+            (top / name).chmod(0o700)
+    return Sandbox(warm, limits, confined=False, user=_NOBODY)
+
+
+def _students(top: Path) -> str:
+    path = top / "submission_metadata.json"
+    users = json.loads(path.read_bytes()).get("users", []) if path.exists() else []
+    return " ".join(sorted(str(user.get("email")) for user in users))
+
+
+def results(top: Path) -> dict[str, Any]:
+    options = json.loads((top / "source" / "options.json").read_bytes())
+    course = Course(top / "source" / "course")
+    assignment = Assignment(course, options["assignment"])
+    try:
+        notebook = notebook_in(top / "submission", course, assignment.id, student_copies(course))
+    except NotGradable as error:
+        return {"score": 0, "output": f"Not graded: {error}. Please submit the notebook again."}
+    with WarmProcess() as warm:
+        sandbox = _sandbox(top, warm, course.settings.limits)
+        verdict = judge(assignment, notebook, sandbox, f"{course.secret()} {_students(top)}")
+    if bugs := [check.bug for check in verdict.checks if check.bug]:
+        # With no results, Gradescope reports a failed autograder rather than a lower score.
+        raise CourseError(f"a bug in a check:\n{bugs[0]}")
+    tests = [
+        {
+            "name": f"{without_points(assignment.titles[check.question])}: {check.label}",
+            "score": check.score,
+            "max_score": check.max_score,
+            "output": check.message,
+            "output_format": "text",
+            "visibility": options["visibility"],
+        }
+        for check in verdict.checks
+    ]
+    return {"output": "\n".join(verdict.notes), "output_format": "text", "tests": tests}
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    (folder / "results").mkdir(exist_ok=True)
+    write_json(folder / "results" / "results.json", results(folder))

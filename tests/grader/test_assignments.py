@@ -1,0 +1,75 @@
+"""The proof of every assignment's checks, and the standards that each assignment meets."""
+
+import pytest
+
+from autograder.assign.answers import alternatives, known_mistakes, pasted_from_the_book
+from autograder.assign.verify import PROOFS
+from autograder.assignment import Assignment, student_copies
+from autograder.checks import Derivation
+from autograder.judge.verdict import judge
+from autograder.notebooks.matching import identify
+from autograder.publish.sections import Sections
+from tests.grader.support import REPOSITORY
+
+SOLVERS = {
+    "01-least-squares": ["fit_ols"],
+    "02-ridge-lasso": ["fit_ridge", "fit_lasso"],
+    "03-logistic": ["fit_logistic"],
+    "04-naive-bayes": ["fit_multinomial_nb"],
+    "05-kmeans": ["fit_kmeans"],
+    "06-pca": ["fit_pca"],
+    "07-trees": ["best_split"],
+    "08-svm": ["fit_svm_dual"],
+}
+
+
+@pytest.fixture(scope="module", params=REPOSITORY.assignment_ids())
+def assignment(request):
+    return Assignment(REPOSITORY, request.param)
+
+
+@pytest.mark.parametrize("proof", PROOFS)
+def test_proof(assignment, sandbox, proof):
+    assert list(proof(assignment, sandbox)) == []
+
+
+def test_at_least_eight_mistakes_are_named(assignment):
+    names = [mistake.name for mistake in assignment.mistakes]
+    told = {answer.message for answer in known_mistakes(assignment)}
+    assert sum(any(message in name for name in names) for message in told) >= 8
+
+
+def test_each_solver_has_two_other_solutions_and_two_cheats(assignment):
+    for solver in SOLVERS.get(assignment.id, ()):
+        (question,) = (q for q in assignment.questions if solver in q.functions)
+        assert sum(answer.question == question.id for answer in alternatives(assignment)) >= 2
+        assert question.banned
+    mistakes = known_mistakes(assignment)
+    assert any(answer.sample == "hard-coded" for answer in mistakes)
+    assert any("ready-made" in answer.message for answer in mistakes)
+
+
+def test_the_book_gives_away_under_half(assignment, sandbox):
+    assert (assignment.folder / "pasted.toml").exists()
+    verdict = judge(assignment, pasted_from_the_book(assignment), sandbox, "pasted")
+    assert verdict.score < verdict.max_score / 2
+    derivations = {q.id for q in assignment.questions if isinstance(q, Derivation)}
+    steps = [check for check in verdict.checks if check.question in derivations]
+    assert sum(step.score for step in steps) <= sum(step.max_score for step in steps) / 2
+
+
+def test_every_section_is_in_the_book(assignment):
+    sections = {item.section for item in (*assignment.questions, *assignment.mistakes)} - {""}
+    assert [section for section in sections if not Sections(REPOSITORY).title(section)] == []
+
+
+def test_it_is_recognised_by_content(assignment):
+    templates = student_copies(REPOSITORY)
+    assert identify(assignment.template, templates) == assignment.id
+    assert identify(assignment.master, templates) == assignment.id
+
+
+def test_it_has_a_written_question_and_a_plot(assignment):
+    cells = assignment.master.cells
+    assert any(cell.is_written and "BEGIN MARK SCHEME" in cell.source for cell in cells)
+    assert any(cell.grade_id.endswith("-plot") for cell in cells)

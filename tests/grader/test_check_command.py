@@ -1,0 +1,117 @@
+"""`mlcourse check`, and the one-line errors of every command."""
+
+import json
+import subprocess
+import sys
+
+import jupytext
+import pytest
+
+from autograder.course import Course
+from tests.grader.support import (
+    FULL,
+    ID,
+    ROOT,
+    as_bytes,
+    blank,
+    error_of,
+    make_course,
+    mlcourse,
+    solved,
+)
+
+
+def check(course, content):
+    path = course.root / "work.ipynb"
+    path.write_bytes(as_bytes(content))
+    return json.loads(mlcourse(course, "check", path, "--json").out)
+
+
+@pytest.mark.parametrize("name", [ID, "08-svm"])
+def test_a_converted_master_gets_full_marks_and_the_student_copy_none(tmp_path, name):
+    course = make_course(tmp_path, assignments=(ID, "08-svm"))
+    master = jupytext.read(ROOT / "solutions" / name / f"{name}.md")
+    report = check(course, jupytext.writes(master, "ipynb").encode())
+    assert list(report) == ["assignment", "score", "max_score", "checks"]
+    assert (report["assignment"], report["score"], report["max_score"]) == (name, FULL, FULL)
+    assert {"id", "score", "max_score", "message"} <= set(report["checks"][0])
+    assert check(course, course.student_copy(name).read_bytes())["score"] == 0
+
+
+@pytest.mark.parametrize(
+    "cheat", ["The published answer, whatever the input", "scikit-learn's solver"]
+)
+def test_a_cheat_earns_nothing_for_that_solver_and_costs_nothing_else(course, cheat):
+    checks = check(course, solved(cheat))["checks"]
+    assert all(
+        c["score"] == (0 if c["question"] == "fit-kmeans" else c["max_score"]) for c in checks
+    )
+
+
+def test_the_plain_report_says_what_is_wrong_and_what_to_read(course):
+    (course.root / "work.ipynb").write_bytes(as_bytes(solved("No square root")))
+    out = mlcourse(course, "check", course.root / "work.ipynb").out
+    assert "distances squared" in out and "05-kmeans#kmeans-silhouette" in out
+    assert "38/45 automatic points" in out
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "does not exist"),
+        (b"", "is empty"),
+        (b"%PDF-1.7", "is a PDF"),
+        (b"print('hello')", "is not a notebook"),
+        (b'{"name": 1}', "has no cells"),
+        (as_bytes(blank())[:3000], "truncated"),
+        (b'{"cells": ' + b"[" * 100_000, "truncated or damaged"),
+        (b'{"cells": [{"cell_type": "code", "source": "1"}]}', "not one of this course's"),
+        (as_bytes({"cells": [{}] * 2001}), "limit of 2000 cells"),
+        (as_bytes({"cells": [{"source": "x" * 1_000_001}]}), "limit of 1,000,000 characters"),
+    ],
+    ids=range(10),
+)
+def test_what_is_not_a_notebook_gets_one_line(course, content, cause):
+    path = course.root / "work.ipynb"
+    if content is not None:
+        path.write_bytes(content)
+    error = error_of(course, "check", path)
+    assert cause in error and "work.ipynb" in error
+
+
+@pytest.mark.parametrize("command", ["release", "grade", "export", "feedback", "report", "verify"])
+def test_an_unknown_assignment_gets_one_line(course, command):
+    assert "unknown assignment '05-kmean'; there are: 05-kmeans" in error_of(
+        course, command, "05-kmean"
+    )
+
+
+def test_other_causes_are_named(course, tmp_path):
+    assert "not a course folder" in error_of(Course(tmp_path), "release")
+    assert "nobody has handed in" in error_of(course, "grade", ID)
+    assert "does not exist" in error_of(course, "collect", ID, tmp_path / "gone.zip")
+    (course.root / "nbgrader_config.py").write_text("import nonsense")
+    assert "nbgrader_config.py does not load" in error_of(course, "release")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("[limits\n", "not valid TOML"),
+        ("format = 2", "format 2"),
+        ("timezone = 'Mars/Olympus'", "unknown time zone"),
+        ("[limits]\nmemory = 5", "has no 'memory'"),
+        ("[limits]\nmemory_mb = 0.5", "positive whole number"),
+        ("[late]\npercent_per_day = 'ten'", "positive number"),
+        ("colour = 1", "unknown setting 'colour'"),
+    ],
+)
+def test_bad_settings_are_named(course, settings, cause):
+    (course.root / "course.toml").write_text(settings)
+    assert cause in error_of(course, "deadline", ID)
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, autograder.cli as c; c.build_parser().format_help(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "nbformat", "nbgrader", "rich"} & set(modules)
