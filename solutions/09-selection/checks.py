@@ -1,0 +1,677 @@
+"""Hidden checks for 09-selection."""
+
+import functools
+import itertools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from autograder.checks import (
+    Derivation,
+    Mistake,
+    Question,
+    Rng,
+    Student,
+    as_array,
+    as_integers,
+    close,
+    require,
+    require_close,
+    same_partition,
+    unpack,
+    well_posed,
+)
+
+SPLITTERS = ["sklearn.model_selection"]
+RTOL = 1e-5
+Function = Callable[..., Any]
+
+# 1. Bias and variance of a shrunken mean
+
+BIAS_REVERSED = Mistake("bias reversed", "It is the mean prediction minus the truth.")
+FACTOR_NOT_SQUARED = Mistake("factor not squared", "Doubling a quantity quadruples its variance.")
+ONE_RATING = Mistake("variance of one rating used", "An average varies less than its terms do.")
+NOISE_LEFT_OUT = Mistake("noise left out", "The new rating is random as well.")
+OTHER_WEIGHT = Mistake("weight of the guess given", "`a` is the weight of the data.")
+
+
+@functools.cache
+def sign_patterns(n: int) -> np.ndarray:
+    return np.array(list(itertools.product([-1.0, 1.0], repeat=n)))
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Only means and variances matter, so ratings of mu ± sigma give exact expectations."""
+
+    mu: float
+    m: float
+    sigma: float
+    n: int
+
+    @property
+    def samples(self) -> np.ndarray:
+        """Every possible training set, one to a row. All are equally likely."""
+        return self.mu + self.sigma * sign_patterns(self.n)
+
+    def predictions(self, a: float, first: int = 0) -> np.ndarray:
+        """For each training set, from its ratings numbered `first` and above."""
+        return a * self.samples[:, first:].mean(axis=1, keepdims=True) + (1 - a) * self.m
+
+    def error(self, a: float) -> float:
+        new = self.mu + self.sigma * np.array([-1, 1])
+        return float(np.mean((new - self.predictions(a)) ** 2))
+
+
+def draw_ratings(rng: Rng, values: dict[str, Any]) -> dict[str, Any]:
+    K, sigma = int(rng.integers(2, 5)), rng.uniform(0.5, 3)
+    n = K * int(rng.integers(1, 8 // K + 1))
+    ratings = Ratings(float(values["mu"]), float(values["m"]), sigma, n)
+    drawn = {"a": rng.uniform(0.1, 0.9), "sigma": sigma, "sigma2": sigma**2, "n": n, "K": K}
+    return drawn | {"ratings": ratings}
+
+
+RATING_SHAPES = {"y": "n", "folds": "K", "a": "", "mu": "", "m": "", "sigma": "", "sigma2": ""}
+RATING_SYMBOLS = "mu m sigma sigma2 n"
+
+shrunken = Derivation(
+    "shrunken-mean",
+    shapes=RATING_SHAPES,
+    draw=draw_ratings,
+    section="toolkit-bias-variance#bias-variance-split",
+)
+
+
+@shrunken.step(1, uses=f"a {RATING_SYMBOLS}", mistakes={BIAS_REVERSED: "(1 - a) * (mu - m)"})
+def bias(ratings: Ratings, a: float) -> float:
+    """The bias of the shrunken mean."""
+    return float(ratings.predictions(a).mean() - ratings.mu)
+
+
+@shrunken.step(
+    2,
+    uses=f"a {RATING_SYMBOLS}",
+    mistakes={FACTOR_NOT_SQUARED: "a * sigma2 / n", ONE_RATING: "a**2 * sigma2"},
+)
+def variance(ratings: Ratings, a: float) -> float:
+    """Its variance."""
+    return float(ratings.predictions(a).var())
+
+
+@shrunken.step(
+    2,
+    uses=f"a {RATING_SYMBOLS}",
+    mistakes={NOISE_LEFT_OUT: "(1 - a)**2 * (m - mu)**2 + a**2 * sigma2 / n"},
+)
+def new_error(ratings: Ratings, a: float) -> float:
+    """Its expected error on a new rating."""
+    return ratings.error(a)
+
+
+@shrunken.step(
+    2,
+    uses=RATING_SYMBOLS,
+    mistakes={
+        OTHER_WEIGHT: "sigma2 / (n * (m - mu)**2 + sigma2)",
+        ONE_RATING: "(m - mu)**2 / ((m - mu)**2 + sigma2)",
+    },
+)
+def best_a(ratings: Ratings) -> float:
+    """The shrinkage with the least error."""
+    # The error is a parabola in a, so three values locate its lowest point.
+    left, middle, right = map(ratings.error, (-1, 0, 1))
+    return (left - right) / (2 * (left - 2 * middle + right))
+
+
+# 2. Two estimates of that error
+
+CROSS_TERM_HALVED = Mistake("cross term counted once", "Expand the square again.")
+FITTED_TO_ONE_FOLD = Mistake("fitted to one fold", "Each fit uses all the folds but one.")
+
+estimates = Derivation(
+    "two-estimates",
+    shapes=RATING_SHAPES,
+    draw=draw_ratings,
+    section="toolkit-bias-variance#bias-variance-cross-validation",
+)
+
+
+@estimates.step(2, uses=f"a {RATING_SYMBOLS}", mistakes={CROSS_TERM_HALVED: "a * sigma2 / n"})
+def optimism(ratings: Ratings, a: float) -> float:
+    """How far the training error is too low."""
+    return ratings.error(a) - float(np.mean((ratings.samples - ratings.predictions(a)) ** 2))
+
+
+@estimates.step(
+    2, uses=f"a {RATING_SYMBOLS} K", mistakes={FITTED_TO_ONE_FOLD: "a**2 * sigma2 * (K - 1) / n"}
+)
+def pessimism(ratings: Ratings, a: float, K: int) -> float:
+    """How far the cross-validated error is too high."""
+    # The folds are alike, so the first stands for them all.
+    size = ratings.n // K
+    residuals = ratings.samples[:, :size] - ratings.predictions(a, first=size)
+    return float(np.mean(residuals**2)) - ratings.error(a)
+
+
+# 3. Folds
+
+REMAINDER_IN_ONE = Mistake("spare rows all in one fold", "Share them out, one to a fold.")
+INDEPENDENT_DRAWS = Mistake("sizes left to chance", "Fix the sizes first, and then shuffle.")
+NOT_SHUFFLED = Mistake("rows not shuffled by `rng`", "Which rows share a fold should be random.")
+OWN_GENERATOR = Mistake("randomness not taken from `rng`", "Make every draw with `rng`.")
+
+folding = Question(
+    "make-folds",
+    functions=["make_folds"],
+    banned=SPLITTERS,
+    section="toolkit-bias-variance#bias-variance-cross-validation",
+)
+
+
+def folds_made(student: Student, n: int, K: int, seed: int) -> np.ndarray:
+    got = student.call("make_folds", n, K, np.random.default_rng(seed))
+    return as_integers(got, (n,), "fold", 0, K - 1)
+
+
+@folding.check(2)
+def even_sizes(student: Student, rng: Rng) -> None:
+    """The sizes of the folds differ by at most one."""
+    for n, K in ((7 * int(rng.integers(9, 15)) + 4, 7), (21, 5), (12, 2), (9, 9)):
+        sizes = np.bincount(folds_made(student, n, K, int(rng.integers(2**32))), minlength=K)
+        likely = REMAINDER_IN_ONE if len(set(sizes)) == 2 else INDEPENDENT_DRAWS
+        require(np.ptp(sizes) <= 1, f"{n} rows give folds of sizes {sizes}.", likely)
+
+
+@folding.check(1)
+def shuffled_by_rng(student: Student, rng: Rng) -> None:
+    """The seed decides which rows share a fold."""
+    seed = int(rng.integers(2**32))
+    first, again, other = (folds_made(student, 60, 4, seed + step) for step in (0, 0, 1))
+    require(np.array_equal(first, again), "One seed gave two different splits.", OWN_GENERATOR)
+    require(not same_partition(first, other), "Two seeds grouped the rows alike.", NOT_SHUFFLED)
+
+
+# 4. Folds that keep groups together
+
+GROUP_SPLIT = Mistake("rows dealt out singly", "Give a fold to each group, not to each row.")
+NAMES_AS_NUMBERS = Mistake("arithmetic on group names", "The names may be any integers.")
+GROUPS_COUNTED = Mistake("groups balanced instead of rows", "Groups differ in size.")
+
+grouping = Question(
+    "group-folds",
+    functions=["group_folds"],
+    banned=SPLITTERS,
+    section="09-selection#selection-groups",
+)
+
+
+def fold_sizes(student: Student, groups: np.ndarray, K: int) -> np.ndarray:
+    fold = as_integers(student.call("group_folds", groups, K), groups.shape, "fold", 0, K - 1)
+    whole = len(set(zip(groups, fold, strict=True))) == len(set(groups))
+    require(whole, "A group has rows in more than one fold.", GROUP_SPLIT)
+    return np.bincount(fold, minlength=K)
+
+
+@grouping.check(2)
+def groups_kept_whole(student: Student, rng: Rng) -> None:
+    """Each group lies in one fold, and no fold is empty."""
+    for count, K in ((11, 3), (4, 4)):
+        names = K * rng.choice(np.arange(-20, 200), count, replace=False)
+        groups = rng.permutation(np.repeat(names, rng.integers(2, 7, count)))
+        sizes = fold_sizes(student, groups, K)
+        require(sizes.all(), f"The folds have sizes {sizes}.", NAMES_AS_NUMBERS)
+
+
+@grouping.check(2)
+def rows_balanced(student: Student, rng: Rng) -> None:
+    """The folds' sizes differ by no more than the largest group's."""
+    names = np.arange(24)
+    # One pattern defeats dealing the groups out in turn, and the other cutting them into runs.
+    for large in (names % 3 == 0, names < 8):
+        counts = np.where(large, 9, 1) + rng.integers(2, size=24)
+        groups = np.repeat(names, counts)
+        for order in (groups, rng.permutation(groups)):
+            sizes = fold_sizes(student, order, 3)
+            observation = f"The folds have sizes {sizes}; the largest group has {counts.max()}."
+            require(np.ptp(sizes) <= counts.max(), observation, GROUPS_COUNTED)
+
+
+# 5. Cross-validation
+
+SAW_EVERY_ROW = Mistake(
+    "learnt from all the rows",
+    "A held-out row must have no influence on the model that predicts it.",
+    "09-selection#selection-leakage",
+)
+SAW_THE_FOLD = Mistake("learnt from the held-out fold", "Learn only from the rows outside it.")
+SWAPPED = Mistake("training and validation errors swapped", "The training errors come first.")
+ROOT_TAKEN = Mistake("root of the error taken", "The error is the mean of the squares.")
+AVERAGED = Mistake("folds averaged", "Return one error for each fold.")
+NO_GAPS = Mistake("folds taken to be 0 to K - 1", "Loop over the numbers that occur.")
+
+validating = Question(
+    "cv-errors",
+    functions=["cv_errors"],
+    banned=SPLITTERS,
+    section="toolkit-bias-variance#bias-variance-cross-validation",
+)
+
+
+def fit_ridge(X: Any, y: Any, lam: float = 1.0) -> dict[str, Any]:
+    X = np.asarray(X)
+    return {"w": np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)}
+
+
+def predict_ridge(model: dict[str, Any], X: Any) -> np.ndarray:
+    return np.asarray(X) @ model["w"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Data and folds. The targets are distinct, so they show which rows a function was given."""
+
+    X: np.ndarray
+    y: np.ndarray
+    fold: np.ndarray
+    lessons: dict[str, list[np.ndarray]] = field(default_factory=dict)
+
+    @property
+    def data(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self.X, self.y, self.fold
+
+    @property
+    def held_out(self) -> list[np.ndarray]:
+        return [self.fold == k for k in np.unique(self.fold)]
+
+    def recorded(self, name: str, learn: Function) -> Function:
+        lessons = self.lessons.setdefault(name, [])
+
+        def record(X: Any, y: Any) -> Any:
+            lessons.append(np.isin(self.y, y))
+            return learn(X, y)
+
+        return record
+
+    def require_no_leak(self) -> None:
+        held_out = self.held_out
+        for name, lessons in self.lessons.items():
+            covered = set()
+            for rows in lessons:
+                outside = {k for k, held in enumerate(held_out) if np.array_equal(rows, ~held)}
+                one_fold = any(np.array_equal(rows, held) for held in held_out)
+                require(
+                    outside,
+                    f"`{name}` got {rows.sum()} of the {len(rows)} rows, "
+                    "which are not the rows outside one fold.",
+                    SAW_EVERY_ROW if rows.all() else SAW_THE_FOLD if one_fold else None,
+                )
+                covered |= outside
+            require(len(covered) == len(held_out), f"`{name}` was not called for every fold.")
+
+    def error(self, model: Any, rows: np.ndarray, predict: Function = predict_ridge) -> float:
+        return float(np.mean((self.y[rows] - predict(model, self.X[rows])) ** 2))
+
+    def errors(self, fit: Function, predict: Function) -> np.ndarray:
+        """Two rows: the training errors and the validation errors."""
+        fits = [(fit(self.X[~held], self.y[~held]), held) for held in self.held_out]
+        return np.array([[self.error(m, rows, predict) for rows in (~h, h)] for m, h in fits]).T
+
+
+def regression(rng: Rng, names: list[int], n: int = 26, d: int = 4) -> Problem:
+    X = rng.standard_normal((n, d))
+    y = X @ rng.normal(0, 0.6, d) + rng.standard_normal(n)
+    return Problem(X, y, rng.permutation(np.resize(names, n)))
+
+
+def pair(result: Any, *names: str) -> tuple[Any, ...]:
+    """Two results of one length may also come stacked in an array."""
+    stacked = isinstance(result, np.ndarray) and result.ndim == 2
+    return unpack(list(result) if stacked else result, *names)
+
+
+def require_errors(
+    result: Any, want: np.ndarray, others: Mapping[Mistake, np.ndarray] | None = None
+) -> None:
+    mistakes = {SWAPPED: want[::-1], ROOT_TAKEN: np.sqrt(want), AVERAGED: want.mean(axis=1)}
+    mistakes |= others or {}
+    names = ("training", "validation")
+    for row, got in enumerate(pair(result, *names)):
+        results = {mistake: both[row] for mistake, both in mistakes.items()}
+        require_close(got, want[row], names[row], results, rtol=RTOL)
+
+
+def require_numbers(result: Any, problem: Problem) -> None:
+    """Well formed, whatever the values are: other checks charge for those."""
+    names = ("training", "validation")
+    for got, name in zip(pair(result, *names), names, strict=True):
+        as_array(got, () if np.isscalar(got) else (len(problem.held_out),), name)
+
+
+@validating.check(2)
+def fit_never_sees_the_fold(student: Student, rng: Rng) -> None:
+    """Each model is fitted to exactly the rows outside one fold."""
+    problem = regression(rng, [0, 1, 2, 3])
+    fit = problem.recorded("fit", fit_ridge)
+    result = student.call("cv_errors", *problem.data, fit, predict_ridge)
+    problem.require_no_leak()
+    require_numbers(result, problem)
+
+
+@validating.check(2, after=fit_never_sees_the_fold)
+def errors_of_each_fold(student: Student, rng: Rng) -> None:
+    """The training and validation errors are right."""
+    for names, d in (([0, 1, 2, 3, 4], 4), ([0, 1], 1)):
+        problem = regression(rng, names, d=d)
+        result = student.call("cv_errors", *problem.data, fit_ridge, predict_ridge)
+        require_errors(result, problem.errors(fit_ridge, predict_ridge))
+
+
+@validating.check(1, after=errors_of_each_fold)
+def folds_with_gaps(student: Student, rng: Rng) -> None:
+    """The folds' numbers may have gaps."""
+    problem = regression(rng, [1, 3, 8])
+    result = student.call("cv_errors", *problem.data, fit_ridge, predict_ridge)
+    validation = as_array(pair(result, "training", "validation")[1], (None,), "errors", NO_GAPS)
+    require(len(validation) == 3, f"Three folds gave {len(validation)} errors.", NO_GAPS)
+    require_errors(result, problem.errors(fit_ridge, predict_ridge))
+
+
+# 6. Preprocessing with no leak
+
+NOT_TRANSFORMED = Mistake(
+    "predicted from raw rows", "The model knows only features that have been transformed."
+)
+
+preparing = Question(
+    "pipeline",
+    functions=["pipeline_errors"],
+    banned=SPLITTERS,
+    section="09-selection#selection-leakage",
+)
+
+
+def learn_scales(X: Any, y: Any) -> dict[str, Any]:
+    """Uses the targets too, as feature selection does."""
+    mean = np.mean(X, axis=0)
+    return {"mean": mean, "scale": 0.5 + np.abs(np.dot(y, X - mean)) / len(y)}
+
+
+def apply_scales(state: dict[str, Any], X: Any) -> np.ndarray:
+    return (X - state["mean"]) * state["scale"]
+
+
+@preparing.check(3)
+def nothing_learns_from_the_fold(student: Student, rng: Rng) -> None:
+    """`preprocess` and `fit` get exactly the rows outside one fold."""
+    problem = regression(rng, [0, 1, 2, 3])
+    step = problem.recorded("preprocess", learn_scales), apply_scales
+    method = problem.recorded("fit", fit_ridge), predict_ridge
+    result = student.call("pipeline_errors", *problem.data, *step, *method)
+    problem.require_no_leak()
+    require_numbers(result, problem)
+
+
+@preparing.check(2, after=nothing_learns_from_the_fold)
+def errors_of_the_pipeline(student: Student, rng: Rng) -> None:
+    """The errors are those of the step and the method together."""
+
+    def fit(X: np.ndarray, y: np.ndarray) -> tuple[Any, Any]:
+        state = learn_scales(X, y)
+        return state, fit_ridge(apply_scales(state, X), y)
+
+    problem = regression(rng, [0, 1, 2])
+    want = problem.errors(fit, lambda both, X: predict_ridge(both[1], apply_scales(both[0], X)))
+    raw = problem.errors(fit, lambda both, X: predict_ridge(both[1], X))
+    functions = learn_scales, apply_scales, fit_ridge, predict_ridge
+    result = student.call("pipeline_errors", *problem.data, *functions)
+    require_errors(result, want, {NOT_TRANSFORMED: raw})
+
+
+# 7. Tuning with no leak
+
+CHOSEN_ONCE = Mistake("setting chosen on all the rows", "The fold put aside had a say in it.")
+CHOSEN_ON_THE_FOLD = Mistake(
+    "setting chosen on the fold put aside", "That fold may only measure the final choice."
+)
+CHOSEN_ON_TRAINING = Mistake(
+    "setting chosen by training error", "That favours the weakest penalty."
+)
+HIGHEST_CHOSEN = Mistake("highest error chosen", "These are errors, so lower is better.")
+WINNERS_SCORE = Mistake(
+    "winner's own score reported", "It is optimistic. Measure on the fold that was put aside."
+)
+
+nesting = Question(
+    "nested",
+    functions=["nested_errors"],
+    banned=SPLITTERS,
+    section="09-selection#selection-winners-curse",
+)
+
+
+@dataclass(frozen=True)
+class Search:
+    """A problem with the errors of every setting, in tables of shape (settings, folds)."""
+
+    problem: Problem
+    settings: list[float]
+    inner: np.ndarray
+    outer: np.ndarray
+
+    def mistaken_choices(self) -> dict[Mistake, np.ndarray]:
+        K = self.outer.shape[1]
+        return {
+            CHOSEN_ONCE: np.full(K, self.outer.mean(axis=1).argmin()),
+            CHOSEN_ON_THE_FOLD: self.outer.argmin(axis=0),
+            CHOSEN_ON_TRAINING: np.full(K, np.argmin(self.settings)),
+            HIGHEST_CHOSEN: self.inner.argmax(axis=0),
+        }
+
+    def is_telling(self) -> bool:
+        """No near tie, and the right choices and all the mistaken ones differ."""
+        lowest, second = np.sort(self.inner, axis=0)[:2]
+        choices = [self.inner.argmin(axis=0), *self.mistaken_choices().values()]
+        distinct = len(set(map(tuple, choices))) == len(choices)
+        return distinct and len(set(choices[0])) > 1 and bool(np.all(second > 1.001 * lowest))
+
+    def answer(self, student: Student) -> tuple[np.ndarray, Any]:
+        arguments = *self.problem.data, self.settings, fit_ridge, predict_ridge
+        chosen, errors = pair(student.call("nested_errors", *arguments), "chosen", "errors")
+        count, K = self.outer.shape
+        return as_integers(chosen, (K,), "chosen", 0, count - 1), errors
+
+
+def draw_search(rng: Rng, K: int) -> Search:
+    problem = regression(rng, list(range(K)), n=6 * K, d=5)
+    settings = rng.permutation([0.3, 4.0, 30.0]).tolist()
+    X, y, held_out = problem.X, problem.y, problem.held_out
+    # Entry (s, k, j): setting s, fitted without folds k and j, and measured on fold j.
+    table = np.empty((len(settings), K, K))
+    for k, j in itertools.combinations_with_replacement(range(K), 2):
+        rows = ~(held_out[k] | held_out[j])
+        for s, lam in enumerate(settings):
+            model = fit_ridge(X[rows], y[rows], lam)
+            table[s, k, j], table[s, j, k] = (problem.error(model, held_out[i]) for i in (j, k))
+    outer = np.diagonal(table, axis1=1, axis2=2)
+    return Search(problem, settings, (table.sum(axis=2) - outer) / (K - 1), outer)
+
+
+@nesting.check(4)
+def chosen_inside_each_fold(student: Student, rng: Rng) -> None:
+    """Each setting is chosen by cross-validation on the remaining folds alone."""
+    for K in (4, 3):
+        search = well_posed(functools.partial(draw_search, rng, K), Search.is_telling)
+        chosen, want = search.answer(student)[0], search.inner.argmin(axis=0)
+        likely = next((m for m, c in search.mistaken_choices().items() if close(chosen, c)), None)
+        require(close(chosen, want), f"You chose {chosen} instead of {want}.", likely)
+
+
+@nesting.check(2)
+def measured_on_the_fold(student: Student, rng: Rng) -> None:
+    """Each chosen setting is refitted, and measured on the fold that was put aside."""
+    search = draw_search(rng, 3)
+    chosen, errors = search.answer(student)
+    picked = chosen, np.arange(3)
+    mistakes = {WINNERS_SCORE: search.inner[picked]}
+    require_close(errors, search.outer[picked], "errors", mistakes, rtol=RTOL)
+
+
+# 8. What is wrong with this model?
+
+VERDICTS_SWAPPED = Mistake("bias and variance swapped", "See the table in the question.")
+TRAINING_ONLY = Mistake(
+    "judged by training error", "Only held-out rows show the error on new ones."
+)
+GAP_ONLY = Mistake(
+    "judged by the gap alone", "A gap between the errors is no fault if both meet the target."
+)
+ONE_ANSWER = Mistake("same answer every time", "The problems differ: measure each one.")
+
+diagnosing = Question(
+    "diagnose",
+    functions=["diagnose"],
+    banned=SPLITTERS,
+    section="09-selection#selection-diagnosis",
+)
+
+VERDICTS = {
+    "plane on a chequerboard": "bias",
+    "crushing penalty": "bias",
+    "neighbour on noise": "variance",
+    "too many features": "variance",
+    "plane on a plane": "fine",
+    "neighbour on clusters": "fine",
+}
+
+
+def predict_neighbour(model: Any, X: Any) -> np.ndarray:
+    return np.asarray(model[1])[cdist(X, model[0]).argmin(axis=1)]
+
+
+def case_of(rng: Rng, kind: str) -> tuple[Any, ...]:
+    """Arguments for `diagnose`. In units of y's variance, errors are near 1 or below 0.001."""
+    n = 48
+    X = rng.standard_normal((n, 50 if kind == "too many features" else 3))
+    y = X[:, 0] * 0.8 - X[:, 1] * 0.6
+    if kind == "plane on a chequerboard":
+        y = np.sign(X[:, 0] * X[:, 1])
+    elif kind == "neighbour on clusters":
+        y = rng.permutation(np.resize([-1.0, 1.0], n))
+        X = 0.1 * X + y[:, None]
+    elif VERDICTS[kind] == "variance":
+        y = rng.standard_normal(n)
+    fit: Function = functools.partial(fit_ridge, lam=1e4 if kind == "crushing penalty" else 1e-8)
+    predict: Function = predict_ridge
+    if kind.startswith("neighbour"):
+        fit, predict = (lambda X, y: (X, y)), predict_neighbour
+    scale = 10 ** rng.uniform(-2, 2)
+    y = scale * (y + 0.01 * rng.standard_normal(n))
+    return X, y, fit, predict, scale**2 * rng.uniform(0.003, 0.006)
+
+
+def as_name(value: Any, function: str, names: list[str]) -> str:
+    allowed = ", ".join(f'"{name}"' for name in names)
+    require(
+        isinstance(value, str) and value in names, f"`{function}` should return one of {allowed}."
+    )
+    return str(value)
+
+
+def require_answers(got: list[str], want: list[str], likely: Mistake | None) -> None:
+    wrong = [(said, right) for said, right in zip(got, want, strict=True) if said != right]
+    if wrong:
+        said, right = wrong[0]
+        observation = f'{len(wrong)} of {len(want)} are wrong, such as "{said}" for "{right}".'
+        require(False, observation, likely or (ONE_ANSWER if len(set(got)) == 1 else None))
+
+
+def require_verdicts(student: Student, rng: Rng, kinds: list[str]) -> None:
+    kinds = rng.permutation(kinds).tolist()
+    answers = (student.call("diagnose", *case_of(rng, kind)) for kind in kinds)
+    got = [as_name(answer, "diagnose", ["fine", "variance", "bias"]) for answer in answers]
+    want = [VERDICTS[kind] for kind in kinds]
+    confusions = {(said, right) for said, right in zip(got, want, strict=True) if said != right}
+    known = {
+        VERDICTS_SWAPPED: {("bias", "variance"), ("variance", "bias")},
+        TRAINING_ONLY: {("fine", "variance")},
+        GAP_ONLY: {("variance", "fine")},
+    }
+    require_answers(got, want, next((m for m, c in known.items() if c == confusions), None))
+
+
+@diagnosing.check(3)
+def bias_or_variance(student: Student, rng: Rng) -> None:
+    """Tells bias from variance, on unseen problems."""
+    faulty = [kind for kind, verdict in VERDICTS.items() if verdict != "fine"]
+    require_verdicts(student, rng, faulty + rng.choice(faulty, 9).tolist())
+
+
+@diagnosing.check(2, after=bias_or_variance)
+def sound_or_faulty(student: Student, rng: Rng) -> None:
+    """Tells a sound method from a faulty one."""
+    require_verdicts(student, rng, list(VERDICTS))
+
+
+# 9. Choose the model
+
+MEMORY_REWARDED = Mistake(
+    "memory rewarded",
+    "The nearest neighbour looks perfect on rows that it has seen, and on their groups.",
+    "09-selection#selection-groups",
+)
+
+choosing = Question(
+    "choose-model",
+    functions=["choose_model"],
+    banned=SPLITTERS,
+    section="09-selection#selection-comparison",
+)
+
+CANDIDATES = ["linear", "nearest", "stump"]
+
+
+def suited_to(rng: Rng, name: str, count: int, copies: int) -> tuple[np.ndarray, ...]:
+    """Arguments for `choose_model`: `count` groups, each of `copies` nearly equal rows."""
+    d = 6
+    X, axes = rng.standard_normal((count, d)), np.linalg.qr(rng.standard_normal((d, 2)))[0].T
+    if name == "linear":
+        # No one feature explains much, or a stump would come near.
+        y = X @ rng.choice([-1, 1], d) / np.sqrt(d)
+    elif name == "nearest":
+        # Waves round a ring: near points agree, but no plane or single cut follows them.
+        angle = 2 * np.pi * rng.permutation(count) / count
+        X = 2 * np.c_[np.cos(angle), np.sin(angle)] @ axes + 0.01 * X
+        y = np.sqrt(2) * np.sin(2 * angle + rng.uniform(0, 2 * np.pi))
+    else:
+        # A step in a feature too small to affect distances, with a gap round its threshold.
+        y = rng.permutation(np.resize([-1.0, 1.0], count))
+        X[:, rng.integers(d)] = 0.1 * y * rng.choice([0.5, 1, 3], count)
+    # A group shares its noise, so a split by row flatters the nearest neighbour.
+    y = y + (0.25 if name == "stump" else 0.1) * rng.standard_normal(count)
+    rows = rng.permutation(np.repeat(np.arange(count), copies))
+    X = X[rows] + 1e-3 * rng.standard_normal((len(rows), d))
+    y = 10 ** rng.uniform(-1, 1) * (y[rows] + 1e-3 * rng.standard_normal(len(rows)) + rng.normal())
+    return X, y, rng.choice(1000, count, replace=False)[rows]
+
+
+def require_choices(student: Student, rng: Rng, count: int, copies: int) -> None:
+    want = rng.permutation(CANDIDATES + rng.choice(CANDIDATES, 6).tolist()).tolist()
+    answers = (student.call("choose_model", *suited_to(rng, name, count, copies)) for name in want)
+    got = [as_name(answer, "choose_model", CANDIDATES) for answer in answers]
+    too_often = {said for said, right in zip(got, want, strict=True) if said != right}
+    require_answers(got, want, MEMORY_REWARDED if too_often == {"nearest"} else None)
+
+
+@choosing.check(3)
+def independent_rows(student: Student, rng: Rng) -> None:
+    """Chooses the best candidate on unseen problems with independent rows."""
+    require_choices(student, rng, 120, 1)
+
+
+@choosing.check(3)
+def grouped_rows(student: Student, rng: Rng) -> None:
+    """Chooses the best candidate for new groups, when the rows of a group are alike."""
+    require_choices(student, rng, 80, 5)
