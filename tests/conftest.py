@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from autograder.startup import skip_unused_validator
 from tests.browser import chromium
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "book" / "_ext"))
+skip_unused_validator()
 
 
 @pytest.fixture(scope="session")

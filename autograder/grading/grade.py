@@ -1,6 +1,5 @@
 """Grades everyone whose submission, or whose checks, changed since the last run."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,10 +8,9 @@ from autograder.assignment import Assignment
 from autograder.errors import CourseError
 from autograder.grading.ledger import Entry, Ledger
 from autograder.grading.marker import rules_digest
-from autograder.grading.pool import in_parallel
 from autograder.grading.record import load_record
 from autograder.grading.store import store
-from autograder.grading.tasks import mark_student
+from autograder.grading.tasks import mark_all
 from autograder.intake.submitted import submission_digest
 
 
@@ -54,8 +52,7 @@ def grade_class(
                 if force or not _up_to_date(assignment, student, rules, entries.get(student))
             ]
             on_progress(0, len(due))
-            work = functools.partial(mark_student, course.root, name, unconfined)
-            for done, marked in enumerate(in_parallel(work, due, jobs), start=1):
+            for done, marked in enumerate(mark_all(assignment, due, jobs, unconfined), start=1):
                 previous = store(assignment, ledger, marked)
                 if previous and previous.score != marked.record.score:
                     moves.append(Move(previous.student, previous.score, marked.record.score))

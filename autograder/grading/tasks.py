@@ -1,20 +1,35 @@
-"""What a checker process does. It imports no nbgrader, and so starts quickly."""
+"""Shares a class out among checkers. It imports no nbgrader, so that each starts quickly."""
 
 import functools
+from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.course import Course
 from autograder.grading.marker import Marked, Marker, open_sandbox
-from autograder.grading.pool import warm_process
+from autograder.grading.pool import in_parallel, warm_process
+
+
+def mark_all(
+    assignment: Assignment, students: list[str], jobs: int, unconfined: bool
+) -> Iterator[Marked]:
+    jobs = min(jobs, len(students))
+    if jobs == 1:
+        yield from map(_marker(assignment, unconfined).mark, students)
+    elif jobs:
+        work = functools.partial(_mark, assignment.course.root, assignment.id, unconfined)
+        yield from in_parallel(work, students, jobs)
+
+
+def _marker(assignment: Assignment, unconfined: bool) -> Marker:
+    limits = assignment.course.settings.limits
+    return Marker(assignment, open_sandbox(warm_process(), limits, unconfined))
 
 
 @functools.cache
-def _marker(root: Path, assignment: str, unconfined: bool) -> Marker:
-    course = Course(root)
-    sandbox = open_sandbox(warm_process(), course.settings.limits, unconfined)
-    return Marker(Assignment(course, assignment), sandbox)
+def _checkers_marker(root: Path, assignment: str, unconfined: bool) -> Marker:
+    return _marker(Assignment(Course(root), assignment), unconfined)
 
 
-def mark_student(root: Path, assignment: str, unconfined: bool, student: str) -> Marked:
-    return _marker(root, assignment, unconfined).mark(student)
+def _mark(root: Path, assignment: str, unconfined: bool, student: str) -> Marked:
+    return _checkers_marker(root, assignment, unconfined).mark(student)

@@ -1,6 +1,7 @@
 """Which of the notebook's own functions, and which library calls, a function can reach."""
 
 import ast
+import functools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from autograder.notebooks import syntax
@@ -35,7 +36,7 @@ class References:
     def banned_call(
         self, function: str, banned: Sequence[str], skipping: Collection[str] = ()
     ) -> str | None:
-        for name in sorted(self.reachable([function], skipping)):
+        for name in sorted(self.reachable([function], skipping)) if banned else ():
             for call in self._calls(name):
                 if any(f"{call}.".startswith(f"{ban}.") for ban in banned):
                     return call
@@ -71,6 +72,7 @@ def _dotted(node: ast.AST | None, scope: dict[str, str | ast.AST]) -> str | None
     return ".".join([base, *attributes]) if isinstance(base, str) else None
 
 
+@functools.lru_cache(maxsize=256)
 def _locals(function: ast.AST) -> set[str]:
     names = set()
     for node in ast.walk(function):

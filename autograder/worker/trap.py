@@ -1,6 +1,7 @@
 """Notices a call to a banned solver, under whatever name it is made."""
 
 import contextlib
+import importlib.util
 import inspect
 import pkgutil
 import sys
@@ -23,7 +24,7 @@ class Trap:
 
     def _add(self, name: str) -> None:
         try:
-            target = pkgutil.resolve_name(name) if "." in name else None
+            target = None if _is_module(name) else pkgutil.resolve_name(name)
         except (ImportError, AttributeError):
             target = None
         if target is None or isinstance(target, ModuleType):
@@ -61,6 +62,14 @@ class Trap:
             return None
         module = f"{frame.f_globals.get('__name__')}."
         return next((name for name in self._modules if module.startswith(f"{name}.")), None)
+
+
+def _is_module(name: str) -> bool:
+    """Found without importing it, which could take longer than all the checks."""
+    try:
+        return name in sys.modules or importlib.util.find_spec(name) is not None
+    except (ImportError, ValueError):
+        return False
 
 
 def _is_importing(frame: FrameType | None) -> bool:

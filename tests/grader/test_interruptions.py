@@ -76,9 +76,9 @@ def test_a_signal(collected, tmp_path, number, after):
         (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
         said = process.communicate()[1]
     assert process.returncode in (130, -signal.SIGKILL) and "Traceback" not in said
-    _, alive = psutil.wait_procs(family, timeout=30, callback=None)
+    mlcourse(course, "grade", ID, "--jobs", 1)
+    _, alive = psutil.wait_procs(family, timeout=2)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
-    mlcourse(course, "grade", ID)
     assert state(course) == collected[1]
 
 
@@ -102,8 +102,8 @@ def test_a_full_disk_at_each_step(collected, tmp_path, monkeypatch, owner, step)
 
     with monkeypatch.context() as patch:
         patch.setattr(owner, step, fills_up)
-        assert "No space left" in error_of(course, "grade", ID)
-    mlcourse(course, "grade", ID)
+        assert "No space left" in error_of(course, "grade", ID, "--jobs", 1)
+    mlcourse(course, "grade", ID, "--jobs", 1)
     assert state(course) == collected[1]
 
 

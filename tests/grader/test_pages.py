@@ -147,8 +147,8 @@ def test_nothing_runs_in_formgrader(course, browser):
         context.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page = context.new_page()
         page.goto(f"{address}/formgrader/submissions/{submission}/?token={token}")
-        assert_inert(page, "#notebook-container")
-        assert "Hidden checks" in page.locator("#notebook-container").inner_text()
+        assert_inert(page, "main #notebook-container")
+        assert "Hidden checks" in page.locator("main #notebook-container").inner_text()
 
 
 def test_a_pasted_picture_is_shown_once_and_svg_never():

@@ -68,7 +68,7 @@ def graded(tmp_path_factory, sandbox):
             cell["metadata"]["nbgrader"] = cell["metadata"]["nbgrader"] | {"points": 99}
             cell["source"] = "99" if cell["cell_type"] == "code" else cell["source"]
     hand_in(course, work)
-    mlcourse(course, "grade", ID)
+    mlcourse(course, "grade", ID, "--jobs", 1)
     return course, exported(course)
 
 
