@@ -62,8 +62,10 @@ def boosting_rounds(
     x: Array, y: Array, grid: Array, truth: Array, stages: Mapping[float, Array]
 ) -> ex.Explorable:
     """`stages[eta][m]` is the fit on `grid` after m rounds at that learning rate."""
-    rounds = [0, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200]
     errors = {eta: np.mean((fits - truth) ** 2, axis=1) for eta, fits in stages.items()}
+    # The answer names each rate's best round, so the slider must be able to stop there.
+    best_rounds = {int(error.argmin()) for error in errors.values()}
+    rounds = sorted({0, 1, 2, 3, 10, 20, 30, 100, 200} | best_rounds)
 
     def frame(m: int, rate: str) -> ex.Frame:
         fit = stages[float(rate)][m]
@@ -96,8 +98,8 @@ def boosting_rounds(
         frame,
         ex.Slider("Rounds", rounds, start=1),
         ex.Choice("Learning rate η", rates),
-        predict="Every round shrinks the residuals. Does every round bring the fit nearer to the "
-        "true curve? Which learning rate gets nearest?",
+        predict="Every round lowers the training error. Does every round bring the fit nearer to "
+        "the true curve? Which learning rate gets nearest?",
         answer=f"Once the residuals are mostly noise, further rounds fit the noise. {best}",
         caption="Gradient boosting with trees of depth 2, and the residuals that the next tree "
         "will be fitted to.",

@@ -77,13 +77,13 @@ def turning_axis(X: Array) -> ex.Explorable:
             ex.Line(angles[: at + 1], lost[: at + 1], colour=RED, dashed=True, label="lost"),
             ex.Points(angle, [kept[at], lost[at]], size=4),
         ]
-        span = (-reach, reach)
+        span, total = (-reach, reach), kept[at] + lost[at]
         return ex.Frame(
             [
                 ex.Panel(cloud, xlim=span, ylim=span, xlabel="x₁", ylabel="x₂", equal=True),
                 ex.Panel(
                     curves,
-                    xlim=(0, 180),
+                    xlim=(-5, 185),
                     ylim=(0, 1.1 * kept.max()),
                     xlabel="angle in degrees",
                     ylabel="variance",
@@ -91,7 +91,8 @@ def turning_axis(X: Array) -> ex.Explorable:
                     height=ex.PLOT_WIDTH,
                 ),
             ],
-            f"Kept {kept[at]:.2f}, lost {lost[at]:.2f}, together {kept[at] + lost[at]:.2f}.",
+            f"Kept plus lost is {total:.2f}: "
+            f"{kept[at] / total:.0%} is kept and {lost[at] / total:.0%} is lost.",
         )
 
     best = int(angles[kept.argmax()])
@@ -153,11 +154,11 @@ def dropped_signal(X: Array, labels: Array, direction: Array, Z: Array) -> None:
     bottom.set(xlabel="first score", ylabel="points")
 
 
-def outlier(X: Array, directions: Mapping[str, Array]) -> None:
-    """Data whose last row is an outlier, with the direction that each method finds."""
-    for ax, (title, direction) in zip(panels(2, height=3.4), directions.items(), strict=True):
+def outlier(X: Array, lines: Mapping[str, tuple[Array, Array]]) -> None:
+    """Data whose last row is an outlier, with the centre and direction that each method finds."""
+    for ax, (title, line) in zip(panels(2, height=3.4), lines.items(), strict=True):
         ax.scatter(X[:-1, 0], X[:-1, 1], s=12, linewidths=0)
         ax.scatter(X[-1, 0], X[-1, 1], s=70, color=RED, marker="X")
-        _axis(ax, X.mean(axis=0), direction)
+        _axis(ax, *line)
         plane(ax, title)
         ax.set_adjustable("datalim")

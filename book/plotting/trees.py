@@ -87,6 +87,7 @@ def depth(X: Array, y: Array, trees: Sequence[Any], test: Sequence[float]) -> ex
         picture = [
             ex.Region(xs, ys, ~ones, colour=BLUE),
             ex.Region(xs, ys, ones, colour=ORANGE),
+            ex.Contours(xs, ys, ones.astype(float), [0.5], width=0.7, opacity=0.7),
             *ex.class_points(X, y, ["class 0", "class 1"], size=2.3),
         ]
         history = [

@@ -136,6 +136,8 @@ def test_eq_softmax_and_its_gradient(problem):
     assert np.mean(logsumexp(Z, axis=1) - (Y * Z).sum(axis=1)) == approx(log_loss(labels, P))
     numerical = differences(lambda V: log_loss(labels, softmax(X @ V, axis=1)), W)
     assert numerical.reshape(W.shape) == approx(X.T @ (P - Y) / len(X))
+    numerical = differences(lambda b: log_loss(labels, softmax(Z + b, axis=1)), np.zeros(3))
+    assert numerical == approx((P - Y).T @ np.ones(len(X)) / len(X))
     assert softmax(Z[:, :2], axis=1)[:, 0] == approx(expit(Z[:, 0] - Z[:, 1]))
 
 
@@ -176,3 +178,13 @@ def test_examples_worked_by_hand():
     exercise = np.array([[2.0, 1, 1]]), np.array([0]), np.array([1, -2, 0.5])
     assert loss(*exercise) == approx(0.974, abs=5e-4)
     assert gradient(*exercise) == approx([1.245, 0.622, 0.622], abs=5e-4)
+
+
+@pytest.mark.parametrize("q", [0, 0.3, 1])
+def test_eq_slope_for_a_label_or_a_true_probability(q):
+    def expected_loss(p):
+        return -q * np.log(p) - (1 - q) * np.log(1 - p)
+
+    p = np.array([0.1, 0.45, 0.8])
+    assert np.diag(differences(expected_loss, p)) == approx((p - q) / (p * (1 - p)))
+    assert np.diag(differences(lambda z: expected_loss(expit(z)), logit(p))) == approx(p - q)

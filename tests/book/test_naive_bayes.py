@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.optimize import minimize
+from scipy.optimize import approx_fprime, minimize
 from scipy.special import logit, softmax
 from scipy.stats import dirichlet, multinomial, norm
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
@@ -121,3 +121,18 @@ def test_examples_worked_by_hand():
     assert norm.pdf(1.57) == approx(norm.pdf(1.57, scale=3), rel=0.005)
     padded = MultinomialNB().fit(np.pad(INBOX, [(0, 0), (0, 10**5)]), SPAM)
     assert np.exp(np.diff(padded.feature_log_prob_[:, 2])) == approx(2 / 3, abs=1e-4)
+
+
+def test_derivatives_of_the_gaussian_objective(problem):
+    x, mu, variance = problem[0][:, 0], 0.4, 1.7
+    numerical = approx_fprime([mu, variance], lambda t: -norm.logpdf(x, t[0], t[1] ** 0.5).sum())
+    by_variance = len(x) / (2 * variance) - np.sum((x - mu) ** 2) / (2 * variance**2)
+    assert numerical == approx([-np.sum(x - mu) / variance, by_variance], abs=1e-4)
+
+
+def test_eq_objective_is_minus_the_joint_log_likelihood(problem):
+    X, y = problem
+    fit = GaussianNB().fit(X, y)
+    features = norm.logpdf(X, fit.theta_[y], np.sqrt(fit.var_[y])).sum()
+    joint = fit.predict_joint_log_proba(X)[np.arange(len(y)), y].sum()
+    assert np.log(fit.class_prior_[y]).sum() + features == approx(joint)

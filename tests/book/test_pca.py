@@ -29,6 +29,7 @@ def test_each_failure_happens_and_is_mended(built_page):
     assert quoted["road_share"] > 0.95 and quoted["road_pca"] < 0.6 < 0.99 < quoted["road_lda"]
     assert quoted["denoised_error"] < quoted["noisy_error"] / 2
     assert quoted["denoised_accuracy"] > quoted["noisy_accuracy"]
+    assert quoted["rings_pca"] < 0.6 < 0.99 < quoted["rings_kernel"]
     assert (quoted["k90"], quoted["k95"]) == (21, 29)
 
 
@@ -93,3 +94,14 @@ def test_examples_worked_by_hand():
         angles = 2 * np.pi * np.arange(n) / n
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
         assert PCA(1).fit(circle).explained_variance_ratio_ == approx([0.5])
+
+
+def test_wide_data_and_the_nearest_matrix_of_low_rank(problem):
+    wide = problem[0].T
+    Xc, fit = wide - wide.mean(axis=0), PCA(2).fit(wide)
+    U, s, Vt = np.linalg.svd(Xc, full_matrices=False)
+    assert np.linalg.matrix_rank(Xc) == len(wide) - 1
+    assert Vt.T * s**2 @ Vt / 4 == approx(np.cov(wide.T))
+    assert fit.transform(wide) @ fit.components_ == approx((U * s)[:, :2] @ Vt[:2])
+    assert np.abs(Xc @ Xc.T @ U[:, 0] / s[0]) == approx(np.abs(fit.transform(wide)[:, 0]))
+    assert fit.explained_variance_ratio_.sum() == approx(np.sum(s[:2] ** 2) / np.sum(Xc**2))

@@ -60,6 +60,7 @@ def test_each_failure_of_an_ensemble_happens_and_is_mended(built_page):
     quoted = page.quoted
     assert "errors [0.2 0.25 0.167] votes [0.693 0.549 0.805]" in " ".join(page.printed.split())
     assert min(quoted["forest_test"], quoted["boosted_test"]) > quoted["tree_test"]
+    assert quoted["stopped"] < 0.75 * quoted["unstopped"]
     assert quoted["rho_few"] < quoted["rho_all"]
     assert quoted["ada_last"] > 1.4 * max(quoted["ada_best"], quoted["gentle_last"])
     assert quoted["noise_impurity"] > 0.5 and abs(quoted["noise_shuffled"]) < 0.03
@@ -173,3 +174,21 @@ def test_boosting_worked_by_hand():
     assert model.fit(x, [1, 3, 7, 9]).predict(x) == approx([3.5, 3.5, 6.5, 6.5])
     errors = np.array([1 / 5, 1 / 4, 1 / 6])
     assert np.prod(2 * np.sqrt(errors * (1 - errors))) == approx(0.516, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "gini", "mistakes"),
+    [
+        ((30, 10), (10, 30), 1 / 8, 20),
+        ((20, 40), (20, 0), 1 / 6, 20),
+        ((40, 0), (20, 20), 1 / 8, 0),
+    ],
+)
+def test_gini_sees_progress_that_the_error_rate_misses(left, right, gini, mistakes):
+    x, y = (
+        np.repeat([[0], [1]], [sum(left), sum(right)], axis=0),
+        np.repeat([0, 1] * 2, left + right),
+    )
+    stump = DecisionTreeClassifier().fit(x, y)
+    assert stump.tree_.impurity * stump.tree_.n_node_samples @ [1, -1, -1] / 80 == approx(gini)
+    assert np.bincount(y).min() - np.sum(stump.predict(x) != y) == mistakes
