@@ -572,7 +572,7 @@ def with_blanks(rng: Rng, blank: np.ndarray, k: int) -> tuple[np.ndarray, np.nda
         lambda: orthonormal_rows(rng, k, d),
         lambda rows: all(np.linalg.norm(rows[:, ~gaps], -2) > 0.3 for gaps in blank),
     )
-    return np.where(blank, np.nan, rng.normal(5, 2, blank.shape)), rng.uniform(2, 9, d), rows
+    return np.where(blank, np.nan, rng.normal(5, 2, blank.shape)), rng.uniform(2, 9, (d,)), rows
 
 
 def same_blanks(rng: Rng, d: int) -> np.ndarray:

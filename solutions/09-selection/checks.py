@@ -648,7 +648,7 @@ def suited_to(rng: Rng, name: str, count: int, copies: int) -> tuple[np.ndarray,
     else:
         # A step in a feature too small to affect distances, with a gap round its threshold.
         y = rng.permutation(np.resize([-1.0, 1.0], count))
-        X[:, rng.integers(d)] = 0.1 * y * rng.choice([0.5, 1, 3], count)
+        X[:, rng.integers(d)] = 0.05 * y * rng.choice([0.5, 1, 5], count)
     # A group shares its noise, so a split by row flatters the nearest neighbour.
     y = y + (0.25 if name == "stump" else 0.1) * rng.standard_normal(count)
     rows = rng.permutation(np.repeat(np.arange(count), copies))
