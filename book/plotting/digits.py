@@ -8,7 +8,7 @@ import numpy as np
 from IPython.display import HTML
 from matplotlib.axes import Axes
 
-from plotting.style import BLUE, GREY, INK, ORANGE, SEQUENTIAL, Array, panels, plane
+from plotting.style import BLUE, GREY, INK, ORANGE, Array, panels, plane
 
 
 def _image(ax: Axes, pixels: Array, title: str) -> None:
@@ -46,17 +46,6 @@ def voting_rules(accuracies: Mapping[str, tuple[float, float]]) -> None:
     ax.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
-def validation_grid(gammas: Sequence[float], Cs: Sequence[float], accuracy: Array) -> None:
-    (ax,) = panels(height=2.7)
-    ax.imshow(accuracy, cmap=SEQUENTIAL, origin="lower", aspect="auto", alpha=0.6)
-    for (row, column), value in np.ndenumerate(accuracy):
-        weight = "bold" if value == accuracy.max() else "normal"
-        ax.text(column, row, f"{value:.1%}", ha="center", va="center", weight=weight)
-    ax.set_xticks(range(len(gammas)), [f"{gamma:g}" for gamma in gammas])
-    ax.set_yticks(range(len(Cs)), [f"{C:g}" for C in Cs])
-    ax.set(xlabel=r"$\gamma$", ylabel="$C$")
-
-
 def comparison(accuracies: Mapping[str, float], errors: Array) -> None:
     (ax,) = panels(height=3)
     percent = 100 * np.array(list(accuracies.values()))
@@ -89,7 +78,8 @@ def mnist_table(rows: Sequence[Mapping[str, Any]]) -> HTML:
         "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in _cells(row)) + "</tr>"
         for row in rows
     )
+    # In dark mode the theme puts a pale backing behind any HTML output but a "dataframe".
     return HTML(
-        '<div class="pst-scrollable-table-container" tabindex="0"><table class="table">'
+        '<div class="pst-scrollable-table-container" tabindex="0"><table class="table dataframe">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )

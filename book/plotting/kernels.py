@@ -23,22 +23,22 @@ from plotting.style import (
 LINE_STYLES = ("o-", "s--", "^:")
 
 
-def _boundary(ax: Axes, model: SVC, X: Array, y: Array, size: float, steps: int = 70) -> None:
+def _boundary(
+    ax: Axes, score: Callable[[Array], Array], X: Array, y: Array, size: float, steps: int = 70
+) -> None:
     scatter_classes(ax, X, y, size=size)
-    xs, ys, f = evaluate_on_grid(ax, model.decision_function, steps)
+    xs, ys, f = evaluate_on_grid(ax, score, steps)
     ax.contourf(xs, ys, f, [-np.inf, 0, np.inf], colors=[BLUE, ORANGE], alpha=0.15, zorder=0)
     ax.contour(xs, ys, f, [0], colors=INK, linewidths=1.2)
 
 
 def lift(X: Array, y: Array, model: SVC) -> None:
-    """Rings with a quadratic boundary, and the same points with their coordinates squared."""
+    """A linear model of the squared coordinates, drawn before and after the squaring."""
     left, right = panels(2, height=3.5)
-    _boundary(left, model, X, y, size=12)
-    left.set(title="the data", xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
-    scatter_classes(right, X**2, y, size=12)
-    line = SVC(kernel="linear", C=100).fit(X**2, y)
-    right.contour(*evaluate_on_grid(right, line.decision_function, 20), [0], colors=INK)
-    right.set(title="coordinates squared", xlabel="$x_1^2$", ylabel="$x_2^2$", aspect="equal")
+    _boundary(left, lambda grid: model.decision_function(grid**2), X, y, size=12)
+    left.set(title="the data", xlabel="$x_1$", ylabel="$x_2$", box_aspect=1)
+    _boundary(right, model.decision_function, X**2, y, size=12)
+    right.set(title="coordinates squared", xlabel="$x_1^2$", ylabel="$x_2^2$", box_aspect=1)
 
 
 def series(x: Array, exact: Array, partial_sums: Mapping[int, Array]) -> None:
@@ -58,7 +58,7 @@ def gallery(
     axes = panels(3, rows, height=2.25 * rows)
     for ax, (name, model) in zip(axes, models.items(), strict=True):
         plane(ax, name)
-        _boundary(ax, model, X, y, size=6, steps=steps)
+        _boundary(ax, model.decision_function, X, y, size=6, steps=steps)
         ax.set_xlabel(f"{scores[name]:.1%}, {len(model.support_)} SVs")
 
 
@@ -69,7 +69,11 @@ def explore_gallery(
     xs, ys = np.meshgrid(np.linspace(low[0], high[0], 56), np.linspace(low[1], high[1], 44))
     grid = np.column_stack([xs.ravel(), ys.ravel()])
 
-    def frame(name: str, C: float) -> moving.Frame:
+    # Short options keep the controls near the figure on a phone.
+    names = {name.replace("degree ", "").replace(" offset", ""): name for name in kernels}
+
+    def frame(option: str, C: float) -> moving.Frame:
+        name = names[option]
         model = SVC(C=C, **kernels[name]).fit(X, y)
         f = model.decision_function(grid).reshape(xs.shape)
         marks = [
@@ -89,7 +93,7 @@ def explore_gallery(
 
     return moving.explore(
         frame,
-        moving.Choice("Kernel", list(kernels)),
+        moving.Choice("Kernel (degree, offset)", list(names)),
         moving.Slider("Price of slack C", [0.01, 0.1, 1, 10], start=1),
         predict="The border between the moons is an S. Can a large enough $C$ make a kernel "
         "of degree 2 follow it?",
@@ -100,7 +104,7 @@ def explore_gallery(
         caption=r"Each kernel on the same training points, with $\gamma = 1$.",
         alt="Two interlocking moons with a boundary and two dashed margins, which change from "
         "straight lines to arcs and S-shaped curves as the kernel changes.",
-        stills=[("degree 2, offset 1", 10), ("degree 3, offset 1", 10)],
+        stills=[("2, 1", 10), ("3, 1", 10)],
     )
 
 
@@ -142,7 +146,7 @@ def labellings(X: Array, cases: Sequence[Array], fit: Callable[[Array, Array], S
         plane(ax, f"{len(y)} points: {'a line' if separable else 'no line'}")
         ax.set(xlim=(-1.6, 1.6), ylim=(-1.6, 1.6))
         if separable:
-            _boundary(ax, model, points, y, size=110)
+            _boundary(ax, model.decision_function, points, y, size=110)
         else:
             scatter_classes(ax, points, y, size=110)
             for label in (-1, 1):

@@ -208,11 +208,14 @@ def three_cases(X: Array, y: Array, model: SVC) -> None:
 
 
 def search_grid(Cs: Array, gammas: Array, scores: Array) -> None:
-    """Validation accuracy, with a row for each C and a column for each γ."""
-    (ax,) = panels(height=3.3)
-    ax.imshow(scores, cmap=SEQUENTIAL, origin="lower", aspect="auto", vmin=0.8, vmax=1.0)
+    """Validation accuracy, with a row for each C, a column for each γ, and the best in bold."""
+    (ax,) = panels(height=1.6 + 0.35 * len(Cs))
+    best = scores.max()
+    # A few very poor cells would otherwise use up the whole colour scale.
+    ax.imshow(scores, cmap=SEQUENTIAL, origin="lower", aspect="auto", vmin=best - 0.12, alpha=0.6)
     for (row, column), score in np.ndenumerate(scores):
-        ax.text(column, row, f"{score:.3f}", ha="center", va="center", color="black")
+        weight = "bold" if np.isclose(score, best) else "normal"
+        ax.text(column, row, f"{score:.1%}", ha="center", va="center", weight=weight)
     ax.set_xticks(range(len(gammas)), [f"{gamma:g}" for gamma in gammas])
     ax.set_yticks(range(len(Cs)), [f"{C:g}" for C in Cs])
     ax.set(xlabel=r"$\gamma$", ylabel="$C$")

@@ -11,6 +11,7 @@ from plotting.style import (
     INK,
     ORANGE,
     Array,
+    evaluate_on_grid,
     panels,
     plane,
     scatter_classes,
@@ -23,11 +24,12 @@ def boundaries(X: Array, y: Array, models: Mapping[str, ClassifierMixin]) -> Non
         plane(ax, name)
         scatter_classes(ax, X, y, size=7)
         shade_regions(ax, model.predict, [0, 1], steps=110)
+        ax.contour(*evaluate_on_grid(ax, model.predict, 110), [0.5], colors=INK, linewidths=0.8)
 
 
 def losses(margins: Array, curves: Mapping[str, Array]) -> None:
     (ax,) = panels(height=3.1)
-    ax.plot(margins, margins <= 0, color=GREY, linewidth=1, label="error count")
+    ax.step(margins, margins < 0, where="post", color=GREY, linewidth=1, label="error count")
     for (name, loss), dash in zip(curves.items(), ("-", "--", "-.", ":"), strict=True):
         ax.plot(margins, loss, dash, label=name)
     ax.set(xlabel="$y f(x)$: wrong on the left, right on the right", ylabel="loss", ylim=(-0.1, 5))
@@ -43,6 +45,7 @@ def folds(results: Mapping[str, Mapping[str, Array]], xlabel: str, height: float
             ax.scatter(values.mean(), row, s=36, color=BLUE, marker="D")
         ax.set_yticks(range(len(scores)), list(scores))
         ax.set(title=problem, xlabel=xlabel, ylim=(len(scores) - 0.5, -0.5))
+        ax.locator_params(axis="x", nbins=5)
         ax.grid(axis="x", alpha=0.3)
         ax.label_outer()
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.optimize import approx_fprime, minimize, minimize_scalar
+from scipy.optimize import approx_fprime, linprog, minimize, minimize_scalar
 from sklearn.linear_model import Perceptron, SGDClassifier
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.svm import SVC
 
 THREE, LABELS = np.array([[0.0, 1], [-1, -1], [1, -1]]), np.array([1, -1, -1])
@@ -259,3 +260,47 @@ def test_examples_worked_by_hand():
     assert np.hstack(solve(np.array([[-1.0], [1]]), [-1, 1], 0.2)) == approx([0.2, 0.2, 0.4, 0])
     line = np.array([[-1.0], [0], [1]])
     assert dual(np.array([50.0, 100, 50]), line, np.array([1, -1, 1])) == 200
+
+
+def test_eq_two_points():
+    plus, minus = X = np.random.default_rng(0).normal(size=(2, 3))
+    _, w, b = solve(X, [1, -1], HARD)
+    assert w == approx(2 * (plus - minus) / np.sum((plus - minus) ** 2), abs=1e-5)
+    assert b == approx(-w @ (plus + minus) / 2, abs=1e-5)
+
+
+def test_eq_loo(separable):
+    X, y = separable
+    right = cross_val_score(SVC(kernel="linear", C=HARD), X, y, cv=LeaveOneOut())
+    assert right[solve(X, y, HARD)[0] == 0].all()
+
+
+def test_dual_is_unbounded_where_the_hulls_meet():
+    X, y = sample(0, shift=0)
+    averages_agree = np.vstack([(X * y[:, None]).T, y > 0, y < 0])
+    weights = linprog(np.zeros(len(y)), A_eq=averages_agree, b_eq=[0, 0, 0, 1, 1]).x
+    assert dual(1000 * weights, X, y) == approx(2000)
+
+
+def test_eq_average_and_its_subgradient(overlapping):
+    X, y = overlapping
+    C, p = 0.8, np.array([0.5, -0.3, 0.9, 0.2])
+
+    def objective(p):
+        return p[:3] @ p[:3] / 2 + C * np.maximum(0, 1 - y * (X @ p[:3] + p[3])).sum()
+
+    lam, pull = 1 / (len(y) * C), y * (y * (X @ p[:3] + p[3]) < 1)
+    mean_step = [*(lam * p[:3] - pull @ X / len(y)), -pull.mean()]
+    assert lam * approx_fprime(p, objective, 1e-7) == approx(mean_step, abs=1e-5)
+
+
+def test_bias_with_no_free_point_is_any_in_the_interval():
+    X, y = np.random.default_rng(0).normal(size=(10, 3)), np.repeat([1, -1], 5)
+    C = 0.01
+    alpha, w, b = solve(X, y, C)
+    F, (up, low) = biases(alpha, X, y), up_and_low(alpha, y, C)
+    assert not (up & low).any()
+    assert b == approx((F[up].max() + F[low].min()) / 2, abs=1e-6)
+    for bias in np.linspace(F[up].max(), F[low].min(), 4):
+        primal = w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w + bias)).sum()
+        assert primal == approx(dual(alpha, X, y))
