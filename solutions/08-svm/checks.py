@@ -18,6 +18,7 @@ from autograder.checks import (
     Question,
     Rng,
     Student,
+    Wrong,
     as_array,
     as_integers,
     as_number,
@@ -41,6 +42,11 @@ BIAS_TOLERANCE = 1e-4
 
 def signs(rng: Rng, n: int) -> Array:
     return rng.permutation(np.r_[1, -1, rng.choice([-1, 1], n - 2)])
+
+
+def parts(result: Any, *names: str) -> tuple[Any, ...]:
+    """An array that holds the parts unpacks just as a tuple does."""
+    return unpack(list(result) if isinstance(result, Array) and result.ndim else result, *names)
 
 
 def root(line: Callable[[float], float]) -> float:
@@ -313,6 +319,9 @@ def t_clipped(t_free: float, alpha_i: float, alpha_j: float, C_i: float, C_j: fl
 NOT_SQUARED = Mistake("distance not squared", "The exponent holds the squared distance.")
 GAMMA_AS_WIDTH = Mistake("gamma used as a width", "It multiplies the squared distance.")
 GAMMA_OUTSIDE = Mistake("offset scaled by gamma", "Only the inner product is multiplied by gamma.")
+NEGATIVE_ROOT = Mistake(
+    "root of a rounding error", "A point's squared distance to itself can come out just below zero."
+)
 WRONG_SPREAD = Mistake(
     "wrong measure of spread",
     "Take one variance, over all the entries, and divide by their number.",
@@ -355,6 +364,9 @@ def rbf_values(student: Student, rng: Rng) -> None:
         }
         got = student.call("rbf_matrix", A, B, gamma)
         require_close(got, rbf_kernel(A, B, gamma=gamma), "K", mistakes)
+    A = rng.standard_normal((60, 6))
+    got = as_array(student.call("rbf_matrix", A, A.copy(), 0.1), (60, 60), "K", NEGATIVE_ROOT)
+    require_close(got, rbf_kernel(A, gamma=0.1), "K")
 
 
 @kernels.check(1)
@@ -374,7 +386,8 @@ def gamma_value(student: Student, rng: Rng) -> None:
 SUBSET_INDEX = Mistake("index into a subset", "`F[up].argmax()` counts only the points of `up`.")
 ABSOLUTE_GAP = Mistake("gap made positive", "A negative gap means that no pair can improve.")
 OUTSIDE_SET = Mistake(
-    "point with no room chosen", "Which bound blocks a point depends on its label."
+    "point with no room chosen",
+    "Leave blocked points out of the search altogether. The label says which bound blocks.",
 )
 
 choosing = Question(
@@ -387,7 +400,7 @@ def up_and_low(y: Array, alpha: Array, C: Any) -> tuple[Array, Array]:
 
 
 def require_pair(student: Student, F: Array, y: Array, alpha: Array, C: Any) -> None:
-    i, j, gap = unpack(student.call("violating_pair", F, y, alpha, C), "i", "j", "gap")
+    i, j, gap = parts(student.call("violating_pair", F, y, alpha, C), "i", "j", "gap")
     i, j = (int(as_integers(k, (), name, 0, len(y) - 1)) for k, name in ((i, "i"), (j, "j")))
     up, low = up_and_low(y, alpha, C)
     top, bottom = F[up].max(), F[low].min()
@@ -545,8 +558,8 @@ def require_kinds(
         np.repeat(range(3), [*map(len, shares)])[order],
     )
     names = ("at_zero", "free", "at_bound")
-    parts = unpack(student.call("sort_points", alpha, C), *names)
-    for kind, (name, part) in enumerate(zip(names, parts, strict=True)):
+    found = unpack(student.call("sort_points", alpha, C), *names)
+    for kind, (name, part) in enumerate(zip(names, found, strict=True)):
         empty = isinstance(part, list | tuple | np.ndarray) and getattr(part, "ndim", 1) == 1
         empty = empty and len(part) == 0
         got = [] if empty else sorted(as_integers(part, (None,), name, 0, len(alpha) - 1))
@@ -578,8 +591,8 @@ NO_BIAS = Mistake(
     "bias left out", "The boundary need not pass through the origin.", "08-duality#svm-bias"
 )
 NO_FREE = Mistake(
-    "no rule for when no point is free",
-    "The points at the bounds still confine `b` to an interval.",
+    "no valid rule for when no point is free",
+    "The points at `C` and the points at zero together confine `b` to an interval.",
     "08-duality#svm-bias",
 )
 
@@ -730,10 +743,20 @@ def bias_without_free_points(student: Student, rng: Rng) -> None:
 @biasing.check(1, after=bias_from_free_points)
 def bias_despite_rounding(student: Student, rng: Rng) -> None:
     """Rounding errors in alpha do not disturb the bias."""
-    problem, alpha = with_free_points(rng)
-    rounded = np.clip(alpha, 1e-10 * problem.C, (1 - 1e-10) * problem.C)
-    b = student.call("svm_bias", problem.K, problem.y, rounded, problem.C)
-    require_bias(problem, alpha, b, ROUNDING)
+
+    def bias(problem: Problem, alpha: Array, error: float) -> Any:
+        rounded = np.clip(alpha, error * problem.C, (1 - error) * problem.C)
+        return student.call("svm_bias", problem.K, problem.y, rounded, problem.C)
+
+    drawn = with_free_points(rng)
+    require_bias(*drawn, bias(*drawn, 1e-10), ROUNDING)
+    for drawn in (with_no_free_point(rng) for _ in range(2)):
+        try:
+            require_bias(*drawn, bias(*drawn, 0))
+        except Wrong:
+            # A rule that fails on exact multipliers is charged by the check before this one.
+            return
+        require_bias(*drawn, bias(*drawn, 1e-10), ROUNDING)
 
 
 # 9. The solver
@@ -891,20 +914,26 @@ def fit_leaves_arguments(student: Student, rng: Rng) -> None:
 
 ZERO_LABEL = Mistake("no label on the boundary", "`np.sign(0)` is 0, which is not a class.")
 EVERY_POINT = Mistake("every training point used", "Points at zero add nothing: leave them out.")
+SMALL_DROPPED = Mistake("small multipliers dropped", "When `C` is small, every multiplier is.")
 
 predicting = Question(
     "predict", functions=["svm_predict"], banned=SOLVERS, section="08-duality#svm-prediction"
 )
 
 
-def require_prediction(student: Student, rng: Rng, m: int) -> bool:
+def require_prediction(student: Student, rng: Rng, m: int, C: float = 5) -> bool:
     """Compares with scikit-learn. Returns whether the kernel was spared the points at zero."""
 
     def draw() -> tuple[Array, Array, SVC]:
         X, y = overlapping(rng, 2, n=30)
-        return X, y, SVC(C=5, gamma=0.7).fit(X, y)
+        return X, y, SVC(C=C, gamma=0.7).fit(X, y)
 
-    X, y, model = well_posed(draw, lambda drawn: len(drawn[2].support_) < 28)
+    def is_fair(drawn: tuple[Array, Array, SVC]) -> bool:
+        """Some multipliers are zero, and no other could be taken for a rounding error."""
+        kept = np.abs(drawn[2].dual_coef_)
+        return kept.size < 28 and kept.min() > 2e-5
+
+    X, y, model = well_posed(draw, is_fair)
     alpha, b, X_new = np.zeros(len(y)), model.intercept_[0], rng.normal(0.5, 1, (m, 2))
     alpha[model.support_] = np.abs(model.dual_coef_[0])
     seen: set[float] = set()
@@ -914,12 +943,13 @@ def require_prediction(student: Student, rng: Rng, m: int) -> bool:
         seen.update(np.ravel(A), np.ravel(B))
         return values
 
-    f, labels = unpack(student.call("svm_predict", kernel, X, y, alpha, b, X_new), "f", "labels")
+    f, labels = parts(student.call("svm_predict", kernel, X, y, alpha, b, X_new), "f", "labels")
     want = model.decision_function(X_new)
     mistakes = {
         NO_BIAS: want - b,
         BIAS_SIGN: want - 2 * b,
         LABELS_DROPPED: rbf(X_new, X) @ alpha + b,
+        SMALL_DROPPED: np.full(m, b),
     }
     require_close(f, want, "f", mistakes)
     require_close(labels, model.predict(X_new), "labels")
@@ -930,6 +960,7 @@ def require_prediction(student: Student, rng: Rng, m: int) -> bool:
 def decision_values(student: Student, rng: Rng) -> None:
     """The decision values and labels agree with scikit-learn's."""
     require_prediction(student, rng, 17)
+    require_prediction(student, rng, 5, C=9e-5)
 
 
 @predicting.check(1, after=decision_values)
@@ -942,7 +973,7 @@ def on_the_boundary(student: Student, rng: Rng) -> None:
         return np.inner(A, B)
 
     result = student.call("svm_predict", kernel, X, np.r_[-1, 1], np.r_[0.5, 0.5], -middle, X_new)
-    require_close(unpack(result, "f", "labels")[1], [-1, 1, 1], "labels", {ZERO_LABEL: [-1, 0, 1]})
+    require_close(parts(result, "f", "labels")[1], [-1, 1, 1], "labels", {ZERO_LABEL: [-1, 0, 1]})
 
 
 @predicting.check(1, after=decision_values)
