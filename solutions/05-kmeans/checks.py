@@ -211,6 +211,7 @@ EMPTY_MEAN = Mistake(
 EMPTY_MOVED = Mistake(
     "emptied centre moved", "Here it must stay where it last was.", "05-kmeans#kmeans-empty"
 )
+LONE_AS_EMPTY = Mistake("one point taken for none", "A cluster with a single point has a mean.")
 TRUNCATED = Mistake("means stored as integers", "A copy of an integer array holds only integers.")
 
 updating = Question(
@@ -232,11 +233,13 @@ def cluster_means(student: Student, rng: Rng) -> None:
     """Each centre moves to the mean of its points."""
     for K, d in ((4, 3), (3, 1)):
         X, centers = blobs(rng, K, d), rng.standard_normal((K, d))
-        labels = rng.permutation(np.r_[np.arange(K), rng.integers(K, size=len(X) - K)])
+        # Cluster 0 has a single point.
+        labels = rng.permutation(np.r_[np.arange(K), rng.integers(1, K, size=len(X) - K)])
         want = means(X, labels, centers)
         flattened = np.repeat(want.mean(axis=1, keepdims=True), d, axis=1)
         got = student.call("update_centers", X, labels, centers)
-        require_close(got, want, "centers", {ALL_COORDINATES: flattened})
+        mistakes = {ALL_COORDINATES: flattened, LONE_AS_EMPTY: np.vstack([centers[0], want[1:]])}
+        require_close(got, want, "centers", mistakes)
 
 
 @updating.check(1, after=cluster_means)
@@ -400,7 +403,11 @@ FIXED_FIRST = Mistake("first centre not random", "Every row should have the same
 LAST_ONLY = Mistake(
     "distance to the wrong centre", "Each point's weight depends on its nearest centre so far."
 )
-PLAIN_DISTANCE = Mistake("weights not squared", "Far points should be favoured more strongly.")
+PLAIN_DISTANCE = Mistake(
+    "weights not squared",
+    "Far points come too seldom. Square the distances, and make only one draw for each centre.",
+)
+SQUARED_TWICE = Mistake("weights squared twice", "See whether your distances are squared already.")
 FARTHEST = Mistake("farthest point taken", "Draw at random: the farthest is often an outlier.")
 
 seeding = Question(
@@ -453,7 +460,8 @@ def centers_spread_out(student: Student, rng: Rng) -> None:
 @seeding.check(2)
 def squared_distance_weights(student: Student, rng: Rng) -> None:
     """Later centres are drawn in proportion to squared distance."""
-    X = np.c_[np.repeat([0.0, 1.0, 4.0], [20, 9, 1])] + 1e-3 * rng.standard_normal((30, 1))
+    # Below 4, the outlier is the worse second centre, so the best of several draws shuns it.
+    X = np.c_[np.repeat([0.0, 1.0, 3.8], [20, 9, 1])] + 1e-3 * rng.standard_normal((30, 1))
     X = rng.uniform(0.5, 3) * X
 
     def outlier_chance(power: int) -> float:
@@ -464,8 +472,9 @@ def squared_distance_weights(student: Student, rng: Rng) -> None:
     share = np.mean((rows_chosen(student, X, 2, int(rng.integers(2**32)), times) == 29).any(axis=1))
     # Six standard deviations: a right answer strays so far twice in a billion.
     tolerance = 6 * np.sqrt(0.25 / times)
-    explanations = {PLAIN_DISTANCE: outlier_chance(1), FARTHEST: 1.0}
+    explanations = {PLAIN_DISTANCE: outlier_chance(1), SQUARED_TWICE: outlier_chance(4)}
     likely = next((m for m, p in explanations.items() if abs(share - p) < tolerance), None)
+    likely = FARTHEST if share == 1 else likely
     observation = f"An outlier that {outlier_chance(2):.0%} of runs should pick was in {share:.0%}."
     require(abs(share - outlier_chance(2)) < tolerance, observation, likely)
 
@@ -474,6 +483,7 @@ def squared_distance_weights(student: Student, rng: Rng) -> None:
 
 WORST_KEPT = Mistake("highest inertia kept", "A lower inertia is better.")
 LAST_KEPT = Mistake("last run kept", "Compare each run with the best so far, and update that too.")
+START_SKIPPED = Mistake("a start left out", "The best run may be the first, or the last.")
 
 restarts = Question(
     "restarts", functions=["best_of_starts"], banned=CLUSTERERS, section="05-kmeans#kmeans-restarts"
@@ -493,10 +503,14 @@ def best_run_kept(student: Student, rng: Rng) -> None:
         return all(np.diff([run.inertia for run in runs]) > 1) and not any(r.emptied for r in runs)
 
     best, middle, worst = well_posed(draw, distinct)
-    for order in ((worst, best, middle), (best, worst, middle), (middle, worst, best)):
+    for order, runner_up in (
+        ((worst, best, middle), LAST_KEPT),
+        ((best, worst, middle), START_SKIPPED),
+        ((middle, worst, best), START_SKIPPED),
+    ):
         result = student.call("best_of_starts", best.X, np.array([run.start for run in order]))
         fixed_point(result, best)
-        mistakes = {WORST_KEPT: worst.inertia, LAST_KEPT: order[-1].inertia}
+        mistakes = {WORST_KEPT: worst.inertia, runner_up: middle.inertia}
         require_close(result[2], best.inertia, "inertia", mistakes)
 
 
@@ -512,6 +526,9 @@ def reference_restarts(student: Student, rng: Rng) -> None:
 COUNTS_ITSELF = Mistake("point counted as its own neighbour", "`a` averages over the others.")
 SQUARED = Mistake("distances squared", "Unlike inertia, the silhouette uses plain distances.")
 POOLED = Mistake("other clusters pooled", "`b` concerns only the nearest other cluster.")
+BY_CENTRE = Mistake(
+    "nearest cluster chosen by its centre", "`b` is the smallest of the mean distances to points."
+)
 AVERAGED = Mistake("mean returned", "Return one value for each point.")
 LONE_POINT = Mistake("lone point not handled", "With no others, `a` is undefined: see the rule.")
 
@@ -529,6 +546,8 @@ def mistaken_silhouettes(X: np.ndarray, labels: np.ndarray) -> dict[Mistake, Any
     within = np.sum(distances * same, axis=1)
     nearest = np.where(same, np.inf, distances @ same / sizes).min(axis=1)
     pooled = np.sum(distances * ~same, axis=1) / (len(X) - sizes)
+    to_centers = np.where(same, np.inf, cdist(X, same @ X / sizes[:, None]))
+    by_center = (distances @ same / sizes)[np.arange(len(X)), to_centers.argmin(axis=1)]
 
     def score(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return (b - a) / np.maximum(a, b)
@@ -536,6 +555,7 @@ def mistaken_silhouettes(X: np.ndarray, labels: np.ndarray) -> dict[Mistake, Any
     return {
         COUNTS_ITSELF: score(within / sizes, nearest),
         POOLED: score(within / (sizes - 1), pooled),
+        BY_CENTRE: score(within / (sizes - 1), by_center),
         SQUARED: silhouette_samples(distances**2, labels, metric="precomputed"),
         AVERAGED: score(within / (sizes - 1), nearest).mean(),
     }
@@ -552,8 +572,13 @@ def grouped(rng: Rng, names: list[int], d: int) -> tuple[np.ndarray, np.ndarray]
 @silhouettes.check(4)
 def silhouette_values(student: Student, rng: Rng) -> None:
     """Agrees with scikit-learn, point by point."""
-    for names, d in (([0, 1, 2, 3], 3), ([0, 1], 1)):
-        X, labels = grouped(rng, names, d)
+
+    def centers_mislead(drawn: tuple[np.ndarray, np.ndarray]) -> bool:
+        mistaken = mistaken_silhouettes(*drawn)
+        return not close(mistaken[BY_CENTRE], silhouette_samples(*drawn), atol=1e-3)
+
+    four_clusters = well_posed(lambda: grouped(rng, [0, 1, 2, 3], 3), centers_mislead)
+    for X, labels in (four_clusters, grouped(rng, [0, 1], 1)):
         got, want = student.call("silhouette", X, labels), silhouette_samples(X, labels)
         require_close(got, want, "silhouette", mistaken_silhouettes(X, labels), atol=1e-5)
 
