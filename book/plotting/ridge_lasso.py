@@ -92,7 +92,7 @@ def ball_and_diamond() -> Explorable:
     w_plain = np.array([2.0, 0.8])
     X = np.linalg.cholesky(2 * np.array([[1, 0.25], [0.25, 1]])).T
     y = X @ w_plain
-    first, second = np.linspace(-2.2, 3.8, 90), np.linspace(-2, 2.8, 80)
+    first, second = np.linspace(-2.7, 4.6, 110), np.linspace(-2.7, 3.4, 95)
     loss = loss_on_grid(X, y, first, second)
 
     def panel(title: str, w: Array, order: int, corners: int) -> Panel:

@@ -90,7 +90,7 @@ def gradient_field(H: Array) -> None:
     for direction in _circle(13)[:-1]:
         w = direction / np.sqrt(direction @ H @ direction / 2)
         _arrow(ax, w, w + 0.25 * H @ w, BLUE)
-    ax.plot(0, 0, "X", color=INK)
+    ax.plot(0, 0, "x", color=INK, markersize=8, markeredgewidth=2)
 
 
 def difference_errors(steps: Array, errors: Array) -> None:
@@ -201,7 +201,7 @@ def descent_paths(H: Array, paths: Mapping[float, Array]) -> None:
         ax.set(xlim=(-1.5, 5.5), ylim=(-3.5, 3.5))
         _bowl(ax, H, np.arange(1, 8) ** 2)
         ax.plot(*path.T, "o-", markersize=3, linewidth=1.3)
-        ax.plot(0, 0, "X", color=INK)
+        ax.plot(0, 0, "x", color=INK, markersize=8, markeredgewidth=2)
         plane(ax, rf"$\eta$ = {eta}")
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+import sklearn
 from pytest import approx
 from scipy.optimize import approx_fprime, minimize, minimize_scalar
 from scipy.stats import norm
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import HuberRegressor, LinearRegression
 from sklearn.metrics import r2_score
 
 THREE_X, THREE_Y = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 3, 2])
@@ -183,5 +184,36 @@ def test_examples_worked_by_hand():
     assert (loss([1, 1], THREE_X, THREE_Y), loss(w, THREE_X, THREE_Y)) == approx((2 / 3, 0.5))
     assert np.sum((THREE_X @ w) ** 2) == approx(12.5)
     assert np.diag(hat(THREE_X)) == approx([5 / 6, 1 / 3, 5 / 6])
-    assert hat(np.vander([0.0, 1, 20], 2))[2, 2] == approx(1 / 3 + 169 / 254)
+    assert hat(np.vander([0.0, 1, 20], 2)).diagonal() == approx([0.526, 0.475, 0.999], abs=5e-4)
     assert 2 / np.trace(2 / 3 * THREE_X.T @ THREE_X) == approx(0.375)
+
+
+def test_eq_huber_is_the_librarys(problem):
+    X, y, w = problem
+    y = y + 20 * (np.arange(len(y)) < 2)
+    model = HuberRegressor(alpha=0, fit_intercept=False, tol=1e-9, max_iter=1000).fit(X, y)
+    delta = 1.35 * model.scale_
+
+    def huber(w):
+        size = np.abs(y - X @ w)
+        return np.where(size <= delta, size**2, 2 * delta * size - delta**2).sum()
+
+    assert minimize(huber, w).x == approx(model.coef_, abs=1e-3)
+
+
+def test_library_centres_before_it_finds_the_shortest_weights(problem):
+    X, y = problem[0][:3] + 5, problem[1][:3]
+    model, centred = LinearRegression().fit(X, y), X - X.mean(axis=0)
+    assert model.singular_ == approx(np.linalg.svd(centred, compute_uv=False), abs=1e-10)
+    assert model.coef_ == approx(np.linalg.pinv(centred, 1e-10) @ y)
+
+
+@pytest.mark.skipif(
+    tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 9), reason="tol is new in 1.9"
+)
+def test_library_merges_near_copies_unless_tol_is_lowered():
+    X = np.random.default_rng(0).normal(size=(200, 5))
+    X[:, 4] = X[:, 0] + 1e-6 * X[:, 4]
+    w = np.array([1.5, -2, 0, 3, 0.5])
+    assert fit(X, X @ w) == approx([1, -2, 0, 3, 1], abs=1e-5)
+    assert LinearRegression(tol=1e-12).fit(X, X @ w).coef_ == approx(w, abs=1e-7)

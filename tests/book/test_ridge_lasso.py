@@ -181,3 +181,39 @@ def test_solutions_to_the_exercises(problem):
     twice = np.vstack([X, X]), np.tile(y, 2)
     assert ridge(*twice, 3) == approx(ridge(X, y, 1.5))
     assert lasso(*twice, LAM) == approx(lasso(X, y, LAM))
+
+
+@pytest.mark.parametrize(("solve", "order"), [(ridge, 2), (lasso, 1)])
+def test_eq_monotone(problem, solve, order):
+    X, y, _ = problem
+    path = [solve(X, y, lam) for lam in np.geomspace(0.01, 30, 15)]
+    assert np.diff(np.linalg.norm(path, order, axis=1)).max() <= 0
+    assert np.diff([squared_error(w, X, y) for w in path]).min() >= 0
+
+
+def test_lasso_solves_the_problem_with_a_budget(problem):
+    X, y, _ = problem
+    w = lasso(X, y, LAM)
+    # Positive and negative parts make the budget a linear constraint.
+    budget = {"type": "ineq", "fun": lambda parts: np.abs(w).sum() - parts.sum()}
+    best = minimize(
+        lambda parts: squared_error(parts[:5] - parts[5:], X, y) / len(y),
+        np.zeros(10),
+        bounds=[(0, None)] * 10,
+        constraints=budget,
+        tol=1e-12,
+    ).x
+    assert best[:5] - best[5:] == approx(w, abs=1e-4)
+
+
+def test_lambda_max_with_an_intercept(problem):
+    X, y, _ = problem
+    top = np.abs((X - X.mean(axis=0)).T @ (y - y.mean())).max() / len(y)
+    fits = [Lasso(alpha=top * share, tol=1e-13).fit(X, y) for share in (1.001, 0.999)]
+    assert [np.count_nonzero(fit.coef_) for fit in fits] == [0, 1]
+
+
+def test_elastic_net_with_no_lasso_share_is_ridge(problem):
+    X, y, _ = problem
+    model = ElasticNet(alpha=LAM, l1_ratio=1e-9, fit_intercept=False, tol=1e-10, max_iter=10**5)
+    assert model.fit(X, y).coef_ == approx(ridge(X, y, len(y) * LAM), abs=1e-4)

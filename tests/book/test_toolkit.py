@@ -203,3 +203,46 @@ def test_nearest_point_of_a_disc():
     penalised = minimize(lambda w: np.sum((w - [3, 4]) ** 2) + 4 * w @ w, [0.0, 0])
     assert constrained.x == approx([0.6, 0.8], abs=1e-4)
     assert penalised.x == approx([0.6, 0.8], abs=1e-4)
+
+
+def test_trace_and_frobenius_norm(rng):
+    X = rng.normal(size=(9, 4))
+    assert np.trace(X.T @ X) == approx(np.linalg.eigvalsh(X.T @ X).sum())
+    assert np.sum(X**2) == approx(np.sum(np.linalg.svd(X, compute_uv=False) ** 2))
+
+
+def test_covariance_of_a_linear_map(rng):
+    Z, A = rng.normal(size=(4, 4)) @ rng.normal(size=(4, 30)), rng.normal(size=(3, 4))
+    assert np.cov(A @ Z) == approx(A @ np.cov(Z) @ A.T)
+
+
+def test_central_difference_has_an_error_of_second_order(rng):
+    w = rng.normal()
+    coarse, fine = ((np.exp(w + h) - np.exp(w - h)) / (2 * h) - np.exp(w) for h in (1e-2, 1e-3))
+    assert coarse / fine == approx(100, rel=1e-3)
+
+
+def test_bayes_rule_and_odds_against_a_joint_table(rng):
+    joint = rng.dirichlet(np.ones(6)).reshape(3, 2)
+    prior = joint.sum(axis=0)
+    likelihood = joint[0] / prior
+    posterior = joint[0] / joint[0].sum()
+    assert likelihood * prior / (likelihood @ prior) == approx(posterior)
+    assert prior[1] / prior[0] * likelihood[1] / likelihood[0] == approx(
+        posterior[1] / posterior[0]
+    )
+
+
+def test_training_error_is_low_by_twice_the_covariance():
+    noise = np.random.default_rng(0).normal(size=(3, 200_000))
+    readings = noise + np.array([[1], [0], [1]])
+    fit = readings.mean(axis=0)
+    expected = 16 / 9 - 2 * np.cov(fit, noise[1])[0, 1]
+    assert np.mean((readings[1] - fit) ** 2) == approx(expected, rel=0.01)
+
+
+def test_lagranges_condition(rng):
+    X, a = rng.normal(size=(7, 3)), rng.normal(size=3)
+    rule = {"type": "eq", "fun": lambda w: a @ w - 1}
+    w = minimize(lambda w: np.sum((X @ w) ** 2), np.ones(3), constraints=rule, tol=1e-12).x
+    assert np.cross(2 * X.T @ X @ w, a) == approx(0, abs=1e-4)
