@@ -125,7 +125,8 @@ def line_through(log_odds: np.ndarray) -> dict[str, Any]:
 
 def two_sets_of_coins(rng: Rng, values: dict[str, Any]) -> dict[str, Any]:
     theta, share = rng.uniform(0.1, 0.9, (2, values["d"])), rng.uniform(0.1, 0.9)
-    joint = [1 - share, share] * np.where(corners(values["d"])[:, None], theta, 1 - theta).prod(2)
+    likelihoods = np.where(corners(values["d"])[:, None], theta, 1 - theta).prod(2)
+    joint = likelihoods * np.array([1 - share, share])
     line = line_through(np.log(joint[:, 1] / joint[:, 0]))
     return {"theta0": theta[0], "theta1": theta[1], "prior0": 1 - share, "prior1": share, **line}
 
