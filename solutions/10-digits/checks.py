@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +33,12 @@ Array = np.ndarray
 Values = dict[str, Any]
 
 CLASSIFIERS = ["sklearn.linear_model", "sklearn.svm", "sklearn.multiclass"]
+
+
+def numbers(result: Any, *names: str) -> tuple[Any, ...]:
+    """An array of the numbers unpacks just as a tuple does."""
+    return unpack(list(result) if isinstance(result, Array) and result.ndim else result, *names)
+
 
 # 1. The features of a polynomial kernel
 
@@ -303,6 +310,7 @@ def normalised_between_sets(student: Student, rng: Rng) -> None:
 # 6. The kernel perceptron
 
 NEVER_STARTS = Mistake("zero score taken as correct", "At the start every score is zero.")
+ZERO_AS_CLASS = Mistake("zero score taken as a class", "It is a mistake, whatever the label.")
 NO_BIAS = Mistake(
     "bias left out", "Every kernel value in a score has 1 added.", "08-margins#svm-dual-perceptron"
 )
@@ -317,22 +325,23 @@ perceptron = Question(
 )
 
 
-def history(Phi: Array, y: Array, passes: int, bias: int = 1) -> Array:
+def history(Phi: Array, y: Array, passes: int, bias: int = 1, zero_as: int = 0) -> Array:
     """The counts after each visit, from the primal perceptron on explicit features.
 
     The features are whole numbers, so every score is exact and no method can round differently.
+    A score of zero is read as `zero_as`.
     """
     Phi = np.c_[Phi, np.full(len(y), bias)]
     w, updates = np.zeros(Phi.shape[1]), np.zeros((passes * len(y), len(y)))
     for visit, i in enumerate(list(range(len(y))) * passes):
-        if y[i] * (Phi[i] @ w) <= 0:
+        if y[i] * (Phi[i] @ w or zero_as) <= 0:
             w += y[i] * Phi[i]
             updates[visit, i] = 1
     return updates.cumsum(axis=0)
 
 
 def small_problem(rng: Rng, passes: int, settles: bool) -> tuple[Array, Array]:
-    """One where the bias and the second pass both matter. If it settles, it does so early."""
+    """The bias, the first score and the second pass all matter. If it settles, it does so early."""
 
     def draw() -> tuple[Array, Array]:
         y = rng.choice([-1, 1], 14)
@@ -344,6 +353,7 @@ def small_problem(rng: Rng, passes: int, settles: bool) -> tuple[Array, Array]:
             close(counts[-1], counts[-29 if settles else -15]) == settles
             and not close(counts[-1], counts[13])
             and not close(counts[-1], history(*problem, passes, bias=0)[-1])
+            and not close(counts[-1], history(*problem, passes, zero_as=problem[1][0])[-1])
         )
 
     return well_posed(draw, is_fair)
@@ -355,6 +365,7 @@ def require_counts(student: Student, Phi: Array, y: Array, passes: int) -> None:
         NEVER_STARTS: np.zeros(len(y)),
         SIGNED: counts[-1] * y,
         ONE_PASS: counts[len(y) - 1],
+        ZERO_AS_CLASS: history(Phi, y, passes, zero_as=y[0])[-1],
         NO_BIAS: history(Phi, y, passes, bias=0)[-1],
     }
     got = student.call("train_perceptron", Phi @ Phi.T, y, passes)
@@ -369,7 +380,10 @@ def digits() -> tuple[Array, Array]:
 @perceptron.check(2)
 def mistake_counts(student: Student, rng: Rng) -> None:
     """Makes the same mistakes as the perceptron on the explicit features."""
-    require_counts(student, *small_problem(rng, 6, settles=True), 6)
+    Phi, y = small_problem(rng, 6, settles=True)
+    # The first score is zero, and must count as a mistake with either label.
+    for labels in (y, -y):
+        require_counts(student, Phi, labels, 6)
     Phi, y = small_problem(rng, 3, settles=False)
     require_counts(student, np.vstack([Phi, Phi[0]]), np.r_[y, -y[0]], 3)
 
@@ -408,8 +422,7 @@ averaging = Question(
 )
 
 
-def require_average(student: Student, rng: Rng, passes: int, settles: bool) -> None:
-    Phi, y = small_problem(rng, passes, settles)
+def require_average(student: Student, Phi: Array, y: Array, passes: int) -> None:
     counts, n = history(Phi, y, passes), len(y)
     passes_with_mistakes = counts.sum(axis=1).argmax() // n + 1
     mistakes = {
@@ -417,6 +430,7 @@ def require_average(student: Student, rng: Rng, passes: int, settles: bool) -> N
         PER_PASS: counts[n - 1 :: n].mean(axis=0),
         BEFORE_VISIT: counts[:-1].sum(axis=0) / len(counts),
         CLEAN_PASSES: counts[: n * (passes_with_mistakes + 1)].mean(axis=0),
+        ZERO_AS_CLASS: history(Phi, y, passes, zero_as=y[0]).mean(axis=0),
         NO_BIAS: history(Phi, y, passes, bias=0).mean(axis=0),
     }
     got = student.call("train_averaged", Phi @ Phi.T, y, passes)
@@ -426,14 +440,15 @@ def require_average(student: Student, rng: Rng, passes: int, settles: bool) -> N
 @averaging.check(2)
 def mean_over_visits(student: Student, rng: Rng) -> None:
     """Returns the mean of the counts over all the visits."""
-    for passes in (2, 4):
-        require_average(student, rng, passes, settles=False)
+    for passes, first_label in ((2, 1), (4, -1)):
+        Phi, y = small_problem(rng, passes, settles=False)
+        require_average(student, Phi, first_label * y[0] * y, passes)
 
 
 @averaging.check(1, after=mean_over_visits)
 def clean_passes_count(student: Student, rng: Rng) -> None:
     """Passes with no mistake count in the mean."""
-    require_average(student, rng, 7, settles=True)
+    require_average(student, *small_problem(rng, 7, settles=True), 7)
 
 
 # 8. One against the rest
@@ -441,6 +456,7 @@ def clean_passes_count(student: Student, rng: Rng) -> None:
 ZERO_ONE = Mistake("labels of 0 and 1", "A perceptron needs -1 for the rest.")
 UNSIGNED = Mistake("labels left out of the score", "Each count is multiplied by its point's side.")
 COLUMN = Mistake("column number for class", "The classes need not be 0, 1, 2 and so on.")
+UNSORTED = Mistake("classes out of order", "They must rise, and a Python set keeps no order.")
 BY_SCORE = Mistake("hard vote uses the scores' sizes", "It sees only which scores are above zero.")
 ZERO_CLAIMS = Mistake("zero score taken as a claim", "A machine claims only above zero.")
 MAGNITUDE = Mistake("largest in magnitude", "A very negative score is a firm no.")
@@ -468,7 +484,11 @@ def require_scores(student: Student, rng: Rng, classes: Array) -> None:
     alpha = np.array([history(Phi, y, 2)[-1] for y in sides])
     result = student.call("one_vs_rest_scores", train, K, labels, K_new)
     got_classes, scores = unpack(result, "classes", "scores")
-    require_close(got_classes, classes, "classes", {COLUMN: np.arange(classes.max() + 1)})
+    listed = as_array(got_classes, (None,), "classes")
+    likely = UNSORTED if close(np.sort(listed), classes) else None
+    if close(listed, np.arange(classes.max() + 1)):
+        likely = likely or COLUMN
+    require(close(listed, classes), f"`classes` should be {classes.tolist()}.", likely)
     require(seen <= {-1, 1}, "`train` was given labels other than -1 and +1.", ZERO_ONE)
     w, b = (alpha * sides) @ Phi, (alpha * sides).sum(axis=1)
     mistakes = {NO_BIAS: new @ w.T, UNSIGNED: (K_new + 1) @ alpha.T}
@@ -476,7 +496,15 @@ def require_scores(student: Student, rng: Rng, classes: Array) -> None:
 
 
 def gappy_classes(rng: Rng) -> Array:
-    return rng.integers(2, 5, 4).cumsum()
+    """A small Python set orders them by their remainders on division by 8, and so wrongly."""
+    return np.r_[rng.integers(2, 4), rng.integers(5, 8), rng.integers(8, 10), 12]
+
+
+def require_votes(got: Any, want: Array, mistakes: dict[Mistake, Any]) -> None:
+    votes = as_array(got, want.shape, "votes")
+    wrong = np.sum(votes != want)
+    likely = next((mistake for mistake, result in mistakes.items() if close(votes, result)), None)
+    require(wrong == 0, f"{wrong} of {len(want)} images get the wrong class.", likely)
 
 
 @one_vs_rest.check(2)
@@ -497,10 +525,10 @@ def require_hard_vote(student: Student, rng: Rng, patterns: Array) -> None:
     first = [next((k for k, score in enumerate(row) if score > 0), 0) for row in scores]
     mistakes = {
         COLUMN: first,
-        BY_SCORE: classes[scores.argmax(axis=1)],
         ZERO_CLAIMS: classes[(scores >= 0).argmax(axis=1)],
+        BY_SCORE: classes[scores.argmax(axis=1)],
     }
-    require_close(student.call("hard_vote", classes, scores), classes[first], "votes", mistakes)
+    require_votes(student.call("hard_vote", classes, scores), classes[first], mistakes)
 
 
 @one_vs_rest.check(1)
@@ -522,7 +550,7 @@ def largest_score_wins(student: Student, rng: Rng) -> None:
     classes, scores = gappy_classes(rng), rng.normal(-1, 1, (50, 4))
     best = scores.argmax(axis=1)
     mistakes = {COLUMN: best, MAGNITUDE: classes[np.abs(scores).argmax(axis=1)]}
-    require_close(student.call("largest_score", classes, scores), classes[best], "votes", mistakes)
+    require_votes(student.call("largest_score", classes, scores), classes[best], mistakes)
 
 
 # 9. Platt's targets
@@ -594,7 +622,7 @@ def best_probabilities(f: Array, t: Array) -> Array:
 
 
 def require_sigmoid(student: Student, f: Array, y: Array, likely: Mistake | None = None) -> None:
-    A, B = unpack(student.call("fit_platt", f, y), "A", "B")
+    A, B = numbers(student.call("fit_platt", f, y), "A", "B")
     p = expit(as_number(A, "A", likely) * f + as_number(B, "B", likely))
     want = best_probabilities(f, targets(y))
     error = np.abs(p - want).max()
@@ -644,7 +672,9 @@ BY_TEST = Mistake("chosen on the test set", "Then its accuracy is no longer an h
 BY_TRAINING = Mistake("chosen on the training set", "That rewards the model that memorises most.")
 LEAK = Mistake("judged on images that it trained on", "Keep them out of that model's training.")
 VALIDATION_REPORTED = Mistake("validation accuracy reported", "The winner's score is flattered.")
-LATEST = Mistake("tie given to a later setting", "Replace the best only by a strictly better one.")
+LATEST = Mistake(
+    "tie given to a later setting", "The place in the list decides, whatever the size."
+)
 NO_REFIT = Mistake("validation images wasted", "Once the choice is made, train on them too.")
 PEEKING = Mistake("test set opened early", "Only the chosen setting may see the test images.")
 
@@ -698,16 +728,21 @@ def rows_of(*parts: int) -> set[int]:
     return set(np.flatnonzero(np.isin(PART, parts)).tolist())
 
 
-def run_study(student: Student, rng: Rng, order: tuple[int, ...]) -> Study:
+def run_study(
+    student: Student,
+    rng: Rng,
+    order: tuple[int, ...],
+    arrange: Callable[[list[int]], list[int]] = list,
+) -> Study:
     """Kinds 0, 1 and 2 win on the training, validation and test sets. Kind 3 ties with kind 1."""
     kinds = [(24, 9, 5), (18, 17, int(rng.integers(7, 12))), (15, 12, 15), (17, 17, 13)]
-    settings = (rng.choice(40, len(order), replace=False) + 1).tolist()
+    settings = arrange((rng.choice(40, len(order), replace=False) + 1).tolist())
     right: dict[float, tuple[int, ...]] = {
         s: kinds[k] for s, k in zip(settings, order, strict=True)
     }
     study = Study(rng.random((len(PART), 3)), rng.integers(10, size=len(PART)), right)
     sets = [(study.X[part == PART], study.labels[part == PART]) for part in range(3)]
-    best, accuracy = unpack(
+    best, accuracy = numbers(
         student.call("tune_and_test", study.learn, settings, *sets), "best", "accuracy"
     )
     best, want = as_number(best, "best"), study.best_on(VALIDATION)
@@ -732,8 +767,9 @@ def chosen_on_validation(student: Student, rng: Rng) -> None:
 @tuning.check(1, after=chosen_on_validation)
 def earliest_on_a_tie(student: Student, rng: Rng) -> None:
     """A tie goes to the earliest setting."""
-    for _ in range(3):
-        run_study(student, rng, (0, 1, 3, 2, 3))
+    # The earliest is the smallest in one list, and the largest in the other.
+    run_study(student, rng, (0, 1, 3, 2, 3), sorted)
+    run_study(student, rng, (0, 1, 3, 2, 3), lambda settings: sorted(settings, reverse=True))
 
 
 @tuning.check(1, after=chosen_on_validation)
