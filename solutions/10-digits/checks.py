@@ -746,7 +746,7 @@ def run_study(
         student.call("tune_and_test", study.learn, settings, *sets), "best", "accuracy"
     )
     best, want = as_number(best, "best"), study.best_on(VALIDATION)
-    likely = {
+    likely: dict[float, Mistake | None] = {
         s: (BY_TRAINING, None, BY_TEST, LATEST)[k] for s, k in zip(settings, order, strict=True)
     }
     require(best == want, f"You chose the setting {best:g}, not {want}.", likely.get(best))
