@@ -31,6 +31,9 @@ def configure(c: Config, root: Path) -> None:
     for step in ("source", "submitted", "autograded", "feedback", "solution"):
         c.CourseDirectory[f"{step}_directory"] = f"{course.classroom.name}/{step}"
     c.Exchange.root = str(course.classroom / "exchange")
+    c.Exchange.assignment_dir = str(course.classroom / "fetched")
+    c.Exchange.cache = str(course.classroom / "exchange-cache")
+    c.FormgradeExtension.debug = False
     c.GenerateAssignment.preprocessors = [
         f"{_STOCK}.LockCells",
         f"{_OURS}.solutions.ClearSolutionsAndFormulas",

@@ -1,0 +1,54 @@
+"""Starts JupyterLab. Its settings last for this one process, and the user's own stay untouched."""
+
+import importlib.resources
+import os
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.nbgrader_plugins.config import load_config
+
+# Laid out as Jupyter expects: default settings, and MathJax for Formgrader.
+_OVERRIDES = Path(__file__).resolve().parent / "jupyter"
+
+
+def serve(course: Course, port: int | None, open_browser: bool) -> None:
+    """Returns when the server is shut down."""
+    _make_exchange(course)
+    os.chdir(course.root)
+    # Assignment List reads nbgrader's config again from the folder that it fetches into.
+    _search_first("JUPYTER_CONFIG_PATH", course.root, _OVERRIDES)
+    _search_first("JUPYTER_PATH", _OVERRIDES)
+    mathjax = importlib.resources.files("sphinx-mathjax-offline") / "static"
+    options = {
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.allow_root": True,
+        "ServerApp.root_dir": course.root,
+        "ServerApp.open_browser": open_browser,
+        "LabApp.open_browser": open_browser,
+        "ServerApp.extra_static_paths": mathjax,
+        "LabApp.workspaces_dir": course.classroom / ".workspaces",
+    }
+    if port:
+        options |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
+    server = LabApp.initialize_server([f"--{name}={value}" for name, value in options.items()])
+    if not server.identity_provider.auth_enabled:
+        raise CourseError(
+            "your Jupyter settings switch off the token, which would open the class to anyone "
+            "on this machine: remove the empty token from them"
+        )
+    server.start()
+
+
+def _search_first(variable: str, *folders: Path) -> None:
+    paths = (*map(str, folders), os.environ.get(variable))
+    os.environ[variable] = os.pathsep.join(filter(None, paths))
+
+
+def _make_exchange(course: Course) -> None:
+    exchange = load_config(course).Exchange
+    course.make_classroom()
+    for folder in (exchange.root, exchange.assignment_dir):
+        (course.root / folder).mkdir(parents=True, exist_ok=True)
