@@ -1,12 +1,12 @@
 """The `student` that a check is given: each call crosses to the worker as plain data."""
 
-import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from autograder.checks import Mistake, Wrong
+from autograder.judge.conversation import Conversation
 from autograder.judge.running import RunningNotebook
 from autograder.sandbox import wire
 from autograder.sandbox.process import GARBLED, Allowance
@@ -19,9 +19,6 @@ CHANGED_ARGUMENTS = Mistake(
 )
 READY_MADE = Mistake("ready-made solver", "This question asks you to write the method yourself.")
 _MOST_CHARACTERS = 1500
-# A function that a check hands over is called with pieces of the check's own data, so anything
-# much larger is refused before it can use up the checker's memory.
-_CALLBACK_SLACK_BYTES = 2**16
 
 
 class UsedBanned(Wrong):
@@ -91,46 +88,15 @@ class StudentProxy:
             raise Wrong(f"`{self._changed}` altered an array that it was given.", CHANGED_ARGUMENTS)
 
     def _ask(self, name: str, request: dict[str, Any]) -> dict[str, Any]:
-        functions: list[Callable[..., Any]] = []
-
-        def name_function(function: Callable[..., Any]) -> int:
-            functions.append(function)
-            return len(functions) - 1
-
         try:
             worker = self._notebook.worker()
-            reply, size = worker.exchange(request, self._allowance, name_function)
-            room = None
-            while "callback" in reply:
-                room = room or 4 * len(wire.pack(request, lambda _: 0)) + _CALLBACK_SLACK_BYTES
-                answer = self._answer(reply, functions, too_large=size > room)
-                reply, size = worker.exchange(answer, self._allowance, name_function)
+            return Conversation(worker, self._allowance, request, self._stand_ins.values()).reply()
         except Stopped as error:
             self._notebook.close()
             if isinstance(error, TimedOut):
                 advice = "Look for a loop that never ends, or one that NumPy could do at once."
                 raise RanOutOfTime(f"`{name}` {error}. {advice}") from error
             raise Wrong(f"`{name}` {error}.") from error
-        return reply
-
-    def _answer(
-        self, reply: dict[str, Any], functions: list[Callable[..., Any]], too_large: bool
-    ) -> dict[str, Any]:
-        """Run a function of ours that the student's code has called."""
-        number, args, kwargs = reply["callback"], reply.get("args"), reply.get("kwargs")
-        well_formed = type(number) is int and isinstance(args, tuple) and isinstance(kwargs, dict)
-        if not well_formed or not 0 <= number < len(functions):
-            raise Stopped(GARBLED)
-        if too_large:
-            return {"raised": "the function that you were given got far more data than you did"}
-        started = time.process_time()
-        try:
-            value = functions[number](*args, **kwargs)  # type: ignore[misc, arg-type]
-            return {"value": value, "rngs": wire.generators_in((args, kwargs))}
-        except Exception as error:
-            return {"raised": f"in the function that you were given: {error}"}
-        finally:
-            self._allowance.spend(time.process_time() - started)
 
     def _value(self, name: str, reply: dict[str, Any]) -> Any:
         if "value" in reply:

@@ -97,6 +97,7 @@ class Scorer:
             result = functools.partial(_result, question, check)
             if check.id in earlier and earlier[check.id].outcome == "passed":
                 results[check.id] = earlier[check.id]
+                callers[check.id] = list(question.functions)
             elif check.after and results[check.after.id].outcome != "passed":
                 results[check.id] = result("skipped", f"First pass: {check.after.label}")
             elif all(timeouts[f] >= _TIMEOUTS_BEFORE_GIVING_UP for f in question.functions or [""]):

@@ -76,6 +76,7 @@ class WorkerProcess:
                 theirs, self._scratch, sandbox.limits, confined=sandbox.confined, user=sandbox.user
             )
         self._closed = False
+        self._ended_by: Stopped | None = None
         self._watchdog = Watchdog(self._pid, self._scratch, sandbox.limits)
         self._charged = 0.0
         self._looked_at = time.monotonic()
@@ -94,8 +95,11 @@ class WorkerProcess:
         message: Any,
         allowance: Allowance,
         name_function: Callable[[Any], int] | None = None,
+        make_function: Callable[[int], Any] | None = None,
     ) -> tuple[dict[str, Any], int]:
         """Send one message; return the reply and its size. Raises Stopped, and then is closed."""
+        if self._ended_by:
+            raise self._ended_by
         frame = wire.pack(message, name_function)
         try:
             self._signal(signal.SIGCONT)
@@ -107,21 +111,24 @@ class WorkerProcess:
             self._watchdog.read_clock()
             self._watchdog.inspect_disk()
             self._charge(allowance)
-            reply = wire.unpack(received)
+            reply = wire.unpack(received, make_function)
             if not isinstance(reply, dict):
                 raise Stopped(GARBLED)
             return reply, len(received)
         except wire.MalformedFrame as error:
             self.close()
-            raise Stopped(GARBLED) from error
-        except Stopped:
+            self._ended_by = Stopped(GARBLED)
+            raise self._ended_by from error
+        except Stopped as error:
             self.close()
+            self._ended_by = error
             raise
 
     def close(self) -> int:
         if self._closed:
             return 0
         self._closed = True
+        self._ended_by = Stopped("was stopped")
         exit_code = self._sandbox.warm.end(self._pid)
         self._channel.close()
         _remove(self._scratch)

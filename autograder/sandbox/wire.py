@@ -98,7 +98,7 @@ def unpack(frame: bytes, make_function: Callable[[int], Any] | None = None) -> A
             rng = np.random.default_rng(0)
             rng.bit_generator.state = json.loads(parts[0])
             return rng
-        if kind == "function" and make_function:
+        if kind == "function" and make_function and type(parts[0]) is int:
             return make_function(parts[0])
         values = [decode(part, depth + 1) for part in parts]
         if kind == "dict" and len(values) <= 2 * MAX_KEYS:

@@ -33,23 +33,25 @@ class Server:
         self._channel = channel
         self._incoming = channel.makefile("rb")
         self._shell = shell
-        self._one_callback = threading.Lock()
+        self._one_callback = threading.RLock()
+        self._lent: list[Callable[..., Any]] = []
         self._texts: dict[str, str] = {}
         shell.take_over_process(limits)
         _seed_global_generators(0)
 
-    def send(self, message: Any) -> None:
-        self._channel.sendall(wire.pack(message))
+    def send(self, message: Any, name_function: Callable[[Any], int] | None = None) -> None:
+        self._channel.sendall(wire.pack(message, name_function))
 
-    def serve(self) -> None:
+    def serve(self) -> Any:
+        """Answers requests. Returns the first message that is not one: a callback's answer."""
         handlers: dict[str, Callable[..., dict[str, Any]]] = {
             "run": self._run,
             "read": self._read,
             "read_text": self._read_text,
             "call": self._call,
+            "invoke": self._invoke,
         }
-        while True:
-            request = self._receive()
+        while "do" in (request := self._receive()):
             reply = handlers[request.pop("do")](**request)
             try:
                 self.send(reply)
@@ -57,11 +59,12 @@ class Server:
                 self.send({"not_data": str(error), "banned": reply.get("banned")})
             except MemoryError as error:
                 self.send({"raised": self._shell.describe(error)})
+        return request
 
     def _receive(self) -> Any:
         header = self._incoming.read(wire.HEADER.size)
         frame = header + self._incoming.read(sum(wire.HEADER.unpack(header)))
-        return wire.unpack(frame, lambda number: functools.partial(self._call_back, number))
+        return wire.unpack(frame, lambda number: functools.partial(self._call_back, number, False))
 
     def _run(self, source: str) -> dict[str, Any]:
         outputs = self._shell.run(source)
@@ -111,7 +114,9 @@ class Server:
     def _replaced(self, stand_ins: dict[str, Callable[..., Any]]) -> Iterator[None]:
         namespace = self._shell.user_ns
         own = {name: namespace[name] for name in stand_ins if name in namespace}
-        namespace.update({name: _or_else(stand_ins[name], own.get(name)) for name in stand_ins})
+        namespace.update(
+            {name: self._standing_in(stand_ins[name], own.get(name)) for name in stand_ins}
+        )
         try:
             yield
         finally:
@@ -119,25 +124,35 @@ class Server:
                 namespace.pop(name, None)
             namespace.update(own)
 
-    def _call_back(self, number: int, /, *args: Any, **kwargs: Any) -> Any:
+    def _call_back(self, number: int, lends_functions: bool, /, *args: Any, **kwargs: Any) -> Any:
         """Stands for a function that lives on the checker's side."""
         with self._one_callback:
-            self.send({"callback": number, "args": args, "kwargs": kwargs})
-            answer = self._receive()
+            message = {"callback": number, "args": args, "kwargs": kwargs}
+            self.send(message, self._lend if lends_functions else None)
+            answer = self.serve()
         if "raised" in answer:
             raise ValueError(answer["raised"])
         for mine, theirs in zip(wire.generators_in((args, kwargs)), answer["rngs"], strict=True):
             mine.bit_generator.state = theirs.bit_generator.state
         return answer["value"]
 
+    def _lend(self, function: Callable[..., Any]) -> int:
+        self._lent.append(function)
+        return len(self._lent) - 1
 
-def _or_else(stand_in: Callable[..., Any], own: Any) -> Callable[..., Any]:
-    """A stand-in takes only plain data; a call with anything else goes to the student's own."""
-
-    def call(*args: Any, **kwargs: Any) -> Any:
+    def _invoke(self, number: int, args: Any, kwargs: Any) -> dict[str, Any]:
         try:
-            return stand_in(*args, **kwargs)
-        except wire.NotPlainData:
-            return own(*args, **kwargs)
+            return {"value": self._lent[number](*args, **kwargs)}
+        except Exception as error:
+            return {"raised": self._shell.describe(error)}
 
-    return call
+    def _standing_in(self, stub: Any, own: Any) -> Callable[..., Any]:
+        """A stand-in takes plain data and functions. Any other call goes to the student's own."""
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            try:
+                return self._call_back(stub.args[0], True, *args, **kwargs)
+            except wire.NotPlainData:
+                return own(*args, **kwargs)
+
+        return call

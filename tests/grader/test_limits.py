@@ -133,6 +133,7 @@ def hostile():
         ("channel.sendall(frame(b'7')); time.sleep(9)", "could not read"),
         ("""channel.sendall(frame(b'["dict","value",3]')); time.sleep(9)""", "could not read"),
         ("""channel.sendall(frame(b'["dict","callback",3]')); time.sleep(9)""", "could not read"),
+        ("""channel.sendall(frame(b'["dict","value",["function",0]]')); input()""", "not read"),
         ("channel.sendall(frame(b'null')[:-1]); time.sleep(9)", "time limit"),
         ("[(channel.send(bytes([b])), time.sleep(0.01)) for b in frame(bytes(900))]", "time limit"),
         ("os.kill(os.getpid(), 19)", "time limit"),

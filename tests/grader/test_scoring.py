@@ -1,5 +1,7 @@
 """Bans, stand-ins, seeds and derivation feedback."""
 
+import functools
+
 import numpy as np
 import pytest
 
@@ -86,6 +88,28 @@ def test_a_slow_function_that_needs_its_own_wrong_helper_is_given_its_time(sandb
         " return c, z, J"
     )
     assert {r.question for r in lost(sandbox, "restarts", code).values()} == {"assign-points"}
+
+
+def test_a_stand_in_can_be_given_functions_that_call_it_again(sandbox):
+    master = ["def twice(f, x): return f(f(x))"]
+    mine = [
+        "def twice(f, x): return None",
+        "def outer(f): return twice(lambda x: twice(f, x) + 1, 1)",
+        "def endless(x): return twice(endless, x)",
+        "def spins(x):\n while True: pass",
+        "def hangs(x): return twice(spins, x)",
+    ]
+    with RunningNotebook(sandbox, master) as ours, RunningNotebook(sandbox, mine) as theirs:
+
+        def call(name, argument):
+            allowance = Allowance(1)
+            stand_in = functools.partial(StudentProxy(ours, allowance).call, "twice")
+            return StudentProxy(theirs, allowance, (), {"twice": stand_in}).call(name, argument)
+
+        for name, message in (("endless", "raised"), ("hangs", "time limit")):
+            with pytest.raises(Wrong, match=message):
+                call(name, 1)
+            assert call("outer", lambda x: 2 * x) == 21
 
 
 def test_a_stand_ins_error_quotes_no_solution(sandbox):
