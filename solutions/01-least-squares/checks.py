@@ -16,10 +16,10 @@ from autograder.checks import (
     Student,
     Wrong,
     as_array,
+    as_number,
     close,
     numerical_gradient,
     require,
-    require_close,
     well_posed,
 )
 
@@ -55,6 +55,9 @@ SPREAD_FOR_VARIANCE = Mistake(
 )
 CONSTANTS_DROPPED = Mistake(
     "normalising factor incomplete", "Each of the n densities has a whole factor in front."
+)
+ROOT_LOST = Mistake(
+    "square root lost", "The factor in front of a density holds the root of the variance."
 )
 NOISE_TRUSTED = Mistake("noisy readings trusted more", "A precise reading should count for more.")
 TRUSTS_IGNORED = Mistake("trusts left out", "Each squared residual carries its own `v`.")
@@ -92,6 +95,7 @@ SQUARES = "np.sum((y - X @ w)**2 / (2 * sigma**2))"
     mistakes={
         SPREAD_FOR_VARIANCE: "np.sum((y - X @ w)**2 / sigma + np.log(2 * np.pi * sigma)) / 2",
         CONSTANTS_DROPPED: f"{SQUARES} + np.sum(np.log(sigma))",
+        ROOT_LOST: f"{SQUARES} + np.sum(np.log(sigma**2)) + n / 2 * np.log(2 * np.pi)",
     },
 )
 def neg_log_likelihood(X: np.ndarray, y: np.ndarray, w: np.ndarray, sigma: np.ndarray) -> float:
@@ -134,6 +138,7 @@ TRUSTS_SQUARED = Mistake(
 INNER_SIGN = Mistake("chain rule's sign lost", "`w` enters each residual with a minus sign.")
 HALF_WEIGHTED = Mistake("trusts on one side only", "They belong on both sides of the equations.")
 SYMMETRIC_HAT = Mistake("hat matrix of the rescaled problem", "P acts on `y` itself.")
+TRANSPOSED_HAT = Mistake("hat matrix transposed", "This P is not symmetric. Test whether PX = X.")
 EQUAL_VARIANCES = Mistake("readings given variance 1", "Each reading has its own variance.")
 
 
@@ -207,6 +212,7 @@ def best_w(X: np.ndarray, y: np.ndarray, v: np.ndarray) -> np.ndarray:
         TRUSTS_IGNORED: "X @ pinv(X)",
         HALF_WEIGHTED: "X @ solve(X.T @ V @ X, X.T)",
         SYMMETRIC_HAT: "sqrt(V) @ X @ pinv(sqrt(V) @ X)",
+        TRANSPOSED_HAT: "V @ X @ solve(X.T @ V @ X, X.T)",
     },
 )
 def hat_matrix(X: np.ndarray, v: np.ndarray) -> np.ndarray:
@@ -235,6 +241,10 @@ def covariance(X: np.ndarray, v: np.ndarray) -> np.ndarray:
 INTERCEPT = Mistake("intercept fitted", "Do not centre the data or add a column of ones.")
 ONE_AT_A_TIME = Mistake(
     "features fitted one at a time", "The equations are coupled: `/` does not invert a matrix."
+)
+FIXED_CONSTANT = Mistake(
+    "a constant that ignores the scale",
+    "A small number added to the diagonal, or used as a tolerance, is not small in every unit.",
 )
 COLUMN = Mistake("weights returned as a column", "Keep vectors one-dimensional.")
 
@@ -295,7 +305,15 @@ def fresh_problems(student: Student, rng: Rng) -> None:
         require_weights(student.call("fit_ols", X, y), least_squares(X, y), mistakes)
 
 
-@ordinary.check(2, after=fresh_problems)
+@ordinary.check(1, after=fresh_problems)
+def small_units(student: Student, rng: Rng) -> None:
+    """Works when the features are in very small units."""
+    X, y = regression(rng, 20, 3)
+    got = student.call("fit_ols", 1e-5 * X, y)
+    require_weights(got, 1e5 * least_squares(X, y), otherwise=FIXED_CONSTANT)
+
+
+@ordinary.check(1, after=fresh_problems)
 def reference_weights(student: Student, rng: Rng) -> None:
     """Finds lab 1's weights on lab 1's data."""
     require_weights(student.call("fit_ols", *lab_one()), LAB_WEIGHTS)
@@ -328,7 +346,7 @@ def weighted_regression(rng: Rng, n: int, d: int) -> tuple[np.ndarray, np.ndarra
     )
 
 
-@weighted.check(3)
+@weighted.check(2)
 def weighted_problems(student: Student, rng: Rng) -> None:
     """Minimises the weighted cost on fresh problems."""
     for n, d in ((30, 4), (10, 1)):
@@ -340,6 +358,14 @@ def weighted_problems(student: Student, rng: Rng) -> None:
             HALF_WEIGHTED: least_squares(X, y / v, v),
         }
         require_weights(student.call("fit_wls", X, y, v), least_squares(X, y, v), mistakes)
+
+
+@weighted.check(1, after=weighted_problems)
+def small_trusts(student: Student, rng: Rng) -> None:
+    """Only the ratios of the trusts matter."""
+    X, y, v = weighted_regression(rng, 20, 3)
+    got = student.call("fit_wls", X, y, 1e-7 * v)
+    require_weights(got, least_squares(X, y, v), otherwise=FIXED_CONSTANT)
 
 
 @weighted.check(1, after=weighted_problems)
@@ -389,16 +415,18 @@ def true_limit(X: np.ndarray, v: np.ndarray) -> float:
 
 
 def require_limit(student: Student, X: np.ndarray, v: np.ndarray) -> None:
-    got, want = student.call("step_limit", X, v), true_limit(X, v)
+    got, want = as_number(student.call("step_limit", X, v), "limit"), true_limit(X, v)
     mistakes = {
         TRUSTS_IGNORED: true_limit(X, v**0),
         TRUSTS_SQUARED: true_limit(X, v**2),
         MEAN_COST: len(X) * want,
         FLATTEST: singular_values(X, v)[-1] ** -2,
         SINGULAR_VALUE: np.sqrt(want),
-        FACTOR_OF_TWO: want / 2 if isinstance(got, float) and got < want else 2 * want,
+        FACTOR_OF_TWO: want / 2 if got < want else 2 * want,
     }
-    require_close(got, want, "limit", mistakes, atol=0)
+    matching = (mistake for mistake, limit in mistakes.items() if close(got, limit, atol=0))
+    observation = f"The limit is {got:.7g} where it should be {want:.7g}."
+    require(close(got, want, atol=0), observation, next(matching, None))
 
 
 @limiting.check(2)
@@ -429,6 +457,7 @@ STOPS_LATE = Mistake(
 ABSOLUTE_TOLERANCE = Mistake(
     "tolerance not relative", "Scale `tol` by the first gradient's length."
 )
+OTHER_NORM = Mistake("another norm used", "Measure the gradient by its Euclidean length.")
 
 descending = Question(
     "descend",
@@ -495,6 +524,27 @@ def easy_descent(rng: Rng, d: int, unit: float, tol: float) -> Descent:
     return Descent(unit * X, y, rng.uniform(0.5, 2, 12), tol)
 
 
+def norms_disagree(rng: Rng) -> Descent:
+    """The 1-norm or the largest entry would end this descent at least two steps from its end."""
+
+    def draw() -> tuple[np.ndarray, np.ndarray]:
+        return 50 * with_condition(rng, 6, 3, 5), rng.standard_normal(6)
+
+    def is_fair(problem: tuple[np.ndarray, np.ndarray]) -> bool:
+        X, y = problem
+        # The last gradient lies along the flattest axis, and a step shortens it by at most 7.2%.
+        first, last = X.T @ y / norm(X.T @ y), np.linalg.svd(X)[2][-1]
+        gaps = [abs(np.log(norm(first, order) / norm(last, order))) for order in (1, np.inf)]
+        return bool(min(gaps) > 0.16 and abs(first @ last) > 0.05)
+
+    return Descent(*well_posed(draw, is_fair), np.ones(6), 1e-5)
+
+
+def stops_by_norm(path: np.ndarray, problem: Descent, order: float) -> bool:
+    lengths = norm(problem.gradients(path), order, axis=1)
+    return bool(lengths[-1] <= problem.tol * lengths[0] < lengths[-2])
+
+
 @descending.check(3)
 def safe_gradient_steps(student: Student, rng: Rng) -> None:
     """Takes gradient steps of one safe size from zero, in any units."""
@@ -506,6 +556,11 @@ def safe_gradient_steps(student: Student, rng: Rng) -> None:
 @descending.check(2, after=safe_gradient_steps)
 def stops_at_tolerance(student: Student, rng: Rng) -> None:
     """Stops at the first point that meets the tolerance."""
+    problem = norms_disagree(rng)
+    path = checked_path(student, problem)
+    if fault := stopping_fault(path, problem):
+        other_norm = any(stops_by_norm(path, problem, order) for order in (1, np.inf))
+        raise Wrong(fault[0], OTHER_NORM if other_norm else fault[1])
     for unit, tol in ((50.0, 1e-3), (0.01, 1e-6)):
         problem = easy_descent(rng, 3, unit, tol)
         if fault := stopping_fault(checked_path(student, problem), problem):
@@ -540,6 +595,7 @@ TINY_DIVISOR = Mistake(
     "division by a singular value that should count as zero", "Rounding has made it non-zero."
 )
 ABSOLUTE_CUTOFF = Mistake("cut-off not relative", "Compare with the largest singular value.")
+LOW_CUTOFF = Mistake("cut-off too low", "Use the one that the question gives.")
 CONDITION_SQUARED = Mistake(
     "small singular values lost",
     "Forming `X.T @ X` squares the condition number, and a high cut-off drops real directions.",
@@ -585,19 +641,29 @@ def more_features_than_examples(student: Student, rng: Rng) -> None:
 
 @shortest.check(1, after=dependent_columns)
 def extreme_units(student: Student, rng: Rng) -> None:
-    """Works in very large and very small units."""
+    """Drops the singular values below the cut-off, in very large and very small units."""
     for unit in (1e9, 1e-13):
         X, y = dependent(rng)
         got = student.call("fit_shortest", unit * X, y)
         require_weights(got, least_squares(X, y) / unit, otherwise=ABSOLUTE_CUTOFF)
+    # Well above rounding, so that a library's default cut-off would keep it.
+    U, _, Vt = np.linalg.svd(rng.standard_normal((10, 3)), full_matrices=False)
+    X, y = U * [1, 0.4, 2e-12] @ Vt, U @ rng.uniform(1, 3, 3)
+    require_weights(student.call("fit_shortest", X, y), least_squares(X, y), otherwise=LOW_CUTOFF)
 
 
 @shortest.check(2)
 def nearly_dependent(student: Student, rng: Rng) -> None:
-    """Stays accurate at a condition number of ten million."""
+    """Keeps the singular values above the cut-off, and stays accurate."""
     for d in (3, 5):
         # With no residual, a stable method loses only seven of its sixteen digits.
         X, w = with_condition(rng, 20, d, 1e7), rng.uniform(1, 3, d)
         got = student.call("fit_shortest", X, X @ w)
         fits = close(X @ as_array(got, (d,), "w"), X @ w, atol=1e-3)
         require_weights(got, w, otherwise=CONDITION_SQUARED if fits else None)
+    # Rounding costs more digits here, so this asks only that the last direction is kept.
+    X = with_condition(rng, 20, 3, 5e8)
+    w = rng.uniform(1, 3, 3) @ np.linalg.svd(X)[2]
+    got = as_array(student.call("fit_shortest", X, X @ w), (3,), "w")
+    observation = "The weights are wrong when the last singular value is 2e-9 times the first."
+    require(relative_error(got, w) < 1e-3, observation, CONDITION_SQUARED)

@@ -37,6 +37,7 @@ AS_GOOD_AS_ZERO = 1e-6
 TOWARDS_ZERO = Mistake("pulled towards zero", "This penalty is smallest at `m`.")
 MATRIX_SQUARED = Mistake("penalty matrix used twice", "`A` appears once in the quadratic form.")
 PRIOR_ADDED = Mistake("`m` added afterwards", "If you shift `w`, the targets must shift too.")
+PENALTY_HALVED = Mistake("penalty's factor of 2 lost", "Both terms are quadratic, with no half.")
 MEAN_FOR_BIAS = Mistake("expectation given for bias", "Subtract the true weights.")
 MEAN_TARGET = Mistake("intercept taken as the mean target", "That holds only for centred columns.")
 
@@ -71,6 +72,7 @@ prior = Derivation(
     mistakes={
         TOWARDS_ZERO: "2 * X.T @ (X @ w - y) + 2 * A @ w",
         MATRIX_SQUARED: "2 * X.T @ (X @ w - y) + 2 * A @ A @ (w - m)",
+        PENALTY_HALVED: "2 * X.T @ (X @ w - y) + A @ (w - m)",
     },
 )
 def gradient_formula(
@@ -130,6 +132,7 @@ RIDGE_DOUBLED = Mistake(
 WHOLE_THRESHOLD = Mistake("threshold not scaled by the ratio", "Only a share of `lam` is lasso.")
 NO_N = Mistake("factor 1/n lost", "The squared error is divided by 2n, and the penalty is not.")
 SIGNED_MAXIMUM = Mistake("absolute value missing", "A negative correlation counts just as much.")
+ABSOLUTE_LAST = Mistake("absolute value taken last", "Take the sizes first, and then the largest.")
 
 
 def one_coordinate(rng: Rng, values: dict[str, Any]) -> dict[str, Any]:
@@ -239,6 +242,7 @@ def update_formula(x: np.ndarray, r: np.ndarray, w_j: float, lam: float, rho: fl
         WHOLE_THRESHOLD: "np.max(abs(X.T @ y)) / n",
         NO_N: "np.max(abs(X.T @ y)) / rho",
         SIGNED_MAXIMUM: "np.max(X.T @ y) / (n * rho)",
+        ABSOLUTE_LAST: "abs(np.max(X.T @ y)) / (n * rho)",
     },
 )
 def lam_max_formula(X: np.ndarray, y: np.ndarray, rho: float) -> float:
@@ -253,6 +257,7 @@ def lam_max_formula(X: np.ndarray, y: np.ndarray, rho: float) -> float:
 LAM_TIMES_N = Mistake("squared error averaged", "Ridge's squared error is a plain sum here.")
 EVERY_ENTRY = Mistake("`lam` added to every entry", "It belongs on the diagonal only.")
 STANDARDISED = Mistake("columns standardised", "That changes the penalty: take them as they come.")
+ONE_MEAN = Mistake("one mean for all the columns", "Each column has its own: pass `axis=0`.")
 INTERCEPT_PENALISED = Mistake(
     "intercept penalised", "Only `w` is in the penalty.", "02-ridge-lasso#ridge-intercept"
 )
@@ -289,13 +294,14 @@ def ridge_fit(X: np.ndarray, y: np.ndarray, lam: Any, lam_b: float = 0) -> np.nd
 
 def require_ridge(student: Student, X: np.ndarray, y: np.ndarray, lam: float) -> None:
     w, b = unpack(student.call("fit_ridge", X, y, lam), "w", "b")
-    want, Xc = ridge_fit(X, y, lam), X - X.mean(axis=0)
+    want, Xc, Xm = ridge_fit(X, y, lam), X - X.mean(axis=0), X - X.mean()
     mistakes = {
         LAM_TIMES_N: ridge_fit(X, y, lam * len(X))[:-1],
         EVERY_ENTRY: np.linalg.pinv(Xc.T @ Xc + lam) @ Xc.T @ y,
         STANDARDISED: ridge_fit(X, y, lam * X.var(axis=0))[:-1],
         INTERCEPT_PENALISED: ridge_fit(X, y, lam, lam_b=lam)[:-1],
         NOT_CENTRED: np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y),
+        ONE_MEAN: np.linalg.solve(Xm.T @ Xm + lam * np.eye(X.shape[1]), Xm.T @ (y - y.mean())),
     }
     require_close(w, want[:-1], "w", mistakes, atol=1e-5)
     require_close(b, want[-1], "b", {MEAN_TARGET: y.mean()}, atol=1e-5)
@@ -347,6 +353,10 @@ def ridge_leaves_arguments(student: Student, rng: Rng) -> None:
 
 # 4. The soft threshold
 
+WHOLE_NUMBERS = Mistake(
+    "results cut to whole numbers", "An array that starts from the integer 0 holds only integers."
+)
+
 thresholding = Question(
     "soft-threshold",
     functions=["soft_threshold"],
@@ -365,6 +375,8 @@ def require_soft(student: Student, z: Any, t: float) -> None:
         POSITIVE_ONLY: np.maximum(z - t, 0),
         OVERSHOOTS: z - t * np.sign(z),
     }
+    if np.ndim(z):
+        mistakes[WHOLE_NUMBERS] = np.trunc(soft(z, t))
     got = student.call("soft_threshold", z, t)
     require_close(got, soft(z, t), "result", mistakes, rtol=1e-5)
 
@@ -381,7 +393,8 @@ def threshold_numbers(student: Student, rng: Rng) -> None:
 def threshold_arrays(student: Student, rng: Rng) -> None:
     """Shrinks an array entry by entry, and leaves it unchanged."""
     for t in (rng.uniform(0.5, 2), 0.0):
-        require_soft(student, np.r_[rng.normal(0, 2, 8), -5, 5, 0.2, 0, t, -t], t)
+        # The first result is 0, from which `np.vectorize` may take an integer type.
+        require_soft(student, np.r_[0.2, rng.normal(0, 2, 8), -5, 5, 0, t, -t], t)
     student.require_arguments_unchanged()
 
 
@@ -475,6 +488,7 @@ def violation_with_zeros(student: Student, rng: Rng) -> None:
 
 STALE = Mistake("old values of the other weights used", "Each update must see those before it.")
 ZERO_DIVISOR = Mistake("division by a zero column's length", "Treat that column separately.")
+SKIPPED = Mistake("zero column skipped", "Its old weight is still penalised, so set it to 0.")
 
 sweeping = Question(
     "sweep", functions=["sweep"], banned=SOLVERS, section="02-ridge-lasso#lasso-coordinate-descent"
@@ -521,9 +535,11 @@ def one_sweep(student: Student, rng: Rng) -> None:
 def zero_column(student: Student, rng: Rng) -> None:
     """A column of zeros gets the weight 0."""
     X, y = regression(rng, 20, 3)
-    problem = (np.insert(X, rng.integers(3), 0, axis=1), y, rng.uniform(1, 2, 4), 0.3)
+    empty, w = rng.integers(3), rng.uniform(1, 2, 4)
+    problem = (np.insert(X, empty, 0, axis=1), y, w, 0.3)
+    want = exact_sweep(*problem)
     got = as_array(student.call("sweep", *problem), (4,), "w", ZERO_DIVISOR)
-    require_sweep(got, exact_sweep(*problem))
+    require_sweep(got, want, {SKIPPED: np.where(np.arange(4) == empty, w, want)})
 
 
 @sweeping.check(1, after=one_sweep)
@@ -595,6 +611,17 @@ def quick_net(rng: Rng, n: int, d: int, l1_ratio: float = 1) -> Net:
     return well_posed(draw, lambda net: net.needs_sweeps(min(d, 4), 30))
 
 
+def slow_net(rng: Rng) -> Net:
+    """A lasso whose columns are so alike that it needs hundreds of sweeps."""
+
+    def draw() -> Net:
+        own = np.linalg.qr(rng.standard_normal((16, 4)))[0] * 4
+        X = own[:, :1] + 0.15 * own[:, 1:]
+        return Net(X, X @ rng.uniform(1, 3, 3) + rng.normal(0, 0.05, 16), rng.uniform(0.05, 0.2))
+
+    return well_posed(draw, lambda net: net.needs_sweeps(120, 400))
+
+
 @lasso.check(2)
 def fresh_lassos(student: Student, rng: Rng) -> None:
     """Meets the optimality conditions on fresh problems."""
@@ -617,13 +644,7 @@ def wide_lasso(student: Student, rng: Rng) -> None:
 @lasso.check(1, after=fresh_lassos)
 def correlated_features(student: Student, rng: Rng) -> None:
     """Converges when that takes hundreds of sweeps."""
-
-    def draw() -> Net:
-        own = np.linalg.qr(rng.standard_normal((16, 4)))[0] * 4
-        X = own[:, :1] + 0.15 * own[:, 1:]
-        return Net(X, X @ rng.uniform(1, 3, 3) + rng.normal(0, 0.05, 16), rng.uniform(0.05, 0.2))
-
-    require_lasso(student, well_posed(draw, lambda net: net.needs_sweeps(120, 400)), STOPS_EARLY)
+    require_lasso(student, slow_net(rng), STOPS_EARLY)
 
 
 @lasso.check(1, after=fresh_lassos)
@@ -673,7 +694,7 @@ def grid_of_penalties(student: Student, rng: Rng) -> None:
     require_close(lams, want, "lams", mistakes, rtol=1e-5)
 
 
-@paths.check(2)
+@paths.check(1)
 def solutions_along_path(student: Student, rng: Rng) -> None:
     """Each row solves the lasso for its own penalty."""
     X, y = path_problem(rng, 5)
@@ -687,6 +708,17 @@ def solutions_along_path(student: Student, rng: Rng) -> None:
     for lam, w in zip(lams, W, strict=True):
         require_optimal(w, Net(X, y, lam), mistaken_lassos(Net(X, y, lam)))
     student.require_arguments_unchanged()
+
+
+@paths.check(1, after=solutions_along_path)
+def slow_path(student: Student, rng: Rng) -> None:
+    """A row is solved even when that takes hundreds of sweeps."""
+    net = slow_net(rng)
+    # With only two penalties, a warm start is no help.
+    got = student.call("lasso_path", net.X, net.y, 2, net.l1 / largest_lam(net.X, net.y))
+    lams, W = unpack(got, "lams", "W")
+    for lam, w in zip(as_array(lams, (2,), "lams"), as_array(W, (2, 3), "W"), strict=True):
+        require_optimal(w, replace(net, l1=lam), {}, STOPS_EARLY)
 
 
 # 9. The elastic net

@@ -257,6 +257,7 @@ def best_ratio(W_right: float, W_wrong: float, W_zero: float) -> float:
 
 UPHILL = Mistake("gradient for pseudo-residual", "A pseudo-residual points downhill.")
 PLAIN_RESIDUAL = Mistake("squared loss's residual used", "Differentiate this loss itself.")
+ONE_SIDED = Mistake("one side capped", "The Huber loss treats u and -u alike.")
 WRONG_SCALE = Mistake("start on the wrong scale", "With this loss, F is not on the scale of y.")
 
 
@@ -300,7 +301,11 @@ def poisson_start(y: np.ndarray) -> float:
     1,
     uses="y F delta n",
     shape="n",
-    mistakes={UPHILL: "clip(F - y, -delta, delta)", PLAIN_RESIDUAL: "y - F"},
+    mistakes={
+        UPHILL: "clip(F - y, -delta, delta)",
+        PLAIN_RESIDUAL: "y - F",
+        ONE_SIDED: "minimum(y - F, delta)",
+    },
 )
 def huber_residual(y: np.ndarray, F: np.ndarray, delta: float) -> np.ndarray:
     """The pseudo-residuals of the Huber loss."""
@@ -359,6 +364,7 @@ REMAINDER = Mistake("remaining entropy returned", "The gain is how far the entro
 STRICTLY_LESS = Mistake("threshold sent right", "A value equal to the threshold goes left.")
 END_GAP = Mistake("first or last gap not tried", "A child may hold a single example.")
 TWO_CLASSES = Mistake("two classes assumed", "Keep a count for every class.")
+LABEL_GAP = Mistake("labels taken to have no gaps", "A node may hold classes 1 and 3 alone.")
 EQUAL_VALUES = Mistake("cut between equal values", "No threshold can separate equal values.")
 
 splitting = Question(
@@ -434,13 +440,17 @@ def require_split_and_gain(student: Student, X: np.ndarray, y: np.ndarray, likel
 def best_partition(student: Student, rng: Rng) -> None:
     """No other split gains more, on fresh problems."""
 
-    def tells_rules_apart(node: tuple[np.ndarray, np.ndarray]) -> bool:
-        candidates, y = every_split(node[0]), node[1]
-        true = gains(candidates, y)
-        rivals = (gains(candidates, y, gini), gains(candidates, y, equally=True))
-        return all(true[rival > rival.max() - 1e-9].max() < true.max() - 1e-3 for rival in rivals)
+    def node_that_exposes(**rule: Any) -> tuple[np.ndarray, np.ndarray]:
+        def exposes(node: tuple[np.ndarray, np.ndarray]) -> bool:
+            candidates, y = every_split(node[0]), node[1]
+            true, rival = gains(candidates, y), gains(candidates, y, **rule)
+            return bool(true[rival > rival.max() - 1e-9].max() < true.max() - 1e-3)
 
-    X, y = well_posed(lambda: noisy_node(rng, 30, 4, 2), tells_rules_apart)
+        return well_posed(lambda: noisy_node(rng, 30, 4, 2), exposes)
+
+    # One node for each wrong rule: a node that exposes both takes many more draws to find.
+    require_best_partition(student, *node_that_exposes(equally=True))
+    X, y = node_that_exposes(impurity=gini)
     for columns in (X, X[:, ::-1], 50 + 10 * X[:, :1]):
         require_best_partition(student, columns, y)
     for end in (X[:, 1].argmin(), X[:, 1].argmax()):
@@ -478,9 +488,11 @@ def reference_gain(student: Student, rng: Rng) -> None:
 
 @splitting.check(1, after=best_partition)
 def many_classes(student: Student, rng: Rng) -> None:
-    """Works with more than two classes."""
+    """Works with more than two classes, and when some are absent."""
     for K in (3, 4, 5, 6):
         require_split_and_gain(student, *noisy_node(rng, 30, 3, K), TWO_CLASSES)
+    X, y = noisy_node(rng, 20, 2, 3)
+    require_split_and_gain(student, X, 2 * y + 1, LABEL_GAP)
 
 
 @splitting.check(1, after=best_partition)
@@ -510,6 +522,10 @@ OWN_GENERATOR = Mistake("randomness not taken from `rng`", "Make every draw with
 SUBSET_INDEX = Mistake("feature numbered within the subset", "Give its column in the whole `X`.")
 TOO_FEW_FEATURES = Mistake("too few features on offer", "Draw `max_features` different ones.")
 NOT_SAMPLED = Mistake("features not sampled", "Every node, at every depth, makes its own draw.")
+NOT_ON_OFFER = Mistake(
+    "split on a feature not on offer", "Draw from all the features, then see if any drawn varies."
+)
+SHARED_DRAW = Mistake("children share a draw", "Two children each make their own, from `rng`.")
 ONCE_PER_TREE = Mistake("features drawn once for the tree", "Each node draws from all of them.")
 
 growing = Question(
@@ -595,6 +611,8 @@ def awkward_nodes(student: Student, rng: Rng) -> None:
     """Splits when the gain is zero, and stops when no split exists."""
     corners = rng.permutation(np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (2, 1)))
     X = rng.uniform(1, 3, 2) * corners + rng.standard_normal(2)
+    # No default split can serve when nothing gains, as the first and last features are constant.
+    X = np.pad(X, ((0, 0), (1, 1)))
     twins = np.repeat(rng.standard_normal((3, 2)), 3, axis=0)
     for points, y in ((X, corners.sum(axis=1) % 2), (twins, np.array([0, 1, 1, 0, 0, 2, 2, 2, 2]))):
         require_stopping_rules(greedy_nodes(student, points, y, 6), 6, ZERO_GAIN)
@@ -610,12 +628,14 @@ def feature_subsets(student: Student, rng: Rng) -> None:
     best = feature_gains(X, y)
     ranks = np.argsort(np.argsort(-best))
     counts = np.zeros(4, dtype=int)
-    for tree in student.repeat(120, "grow_tree", X, y, 1, 3, rng):
+    trees = student.repeat(120, "grow_tree", X, y, 1, 3, rng)
+    outlines = list(map(outline, trees))
+    for text, tree in dict(zip(outlines, trees, strict=True)).items():
         root = next(walk(tree, X, y, SUBSET_INDEX))
         require(root.feature is not None, "With max_depth=1, the root is a leaf.")
         observation = "The root's threshold is not the best one for its feature."
         require(root.gain >= best[root.feature] - TOLERANCE, observation, SUBSET_INDEX)
-        counts[ranks[root.feature]] += 1
+        counts[ranks[root.feature]] += outlines.count(text)
     observation = (
         f"With 3 of 4 features on offer, the features, best first, were taken {counts} times. "
         "About 90, 30, 0 and 0 are expected."
@@ -623,12 +643,29 @@ def feature_subsets(student: Student, rng: Rng) -> None:
     require(not counts[2:].any(), observation, TOO_FEW_FEATURES)
     # A fair draw falls outside these bounds less than once in a hundred million.
     require(5 <= counts[1] <= 60, observation, None if counts[1] else NOT_SAMPLED)
+    X[:, 1:] = 0
+    trees = student.repeat(14, "grow_tree", X, y, 1, 1, rng)
+    roots = [next(walk(tree, X, y, NOT_ON_OFFER)) for tree in trees]
+    observation = "With max_features=1 and 3 of 4 features constant, the root is never a leaf."
+    require(any(root.feature is None for root in roots), observation, NOT_ON_OFFER)
+
+
+def two_clusters(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
+    """Every feature's best split parts the clusters. Within each, just one feature is best."""
+    (X, y), (other_X, other_y) = (
+        well_posed(
+            lambda: noisy_node(rng, 8, 5, 2),
+            lambda node: np.diff(np.sort(feature_gains(*node)))[-1] > 1e-3,
+        )
+        for _ in range(2)
+    )
+    return np.r_[X, other_X + 20], np.r_[y, other_y + 2]
 
 
 @growing.check(1, after=greedy_splits)
 def fresh_draws(student: Student, rng: Rng) -> None:
     """Every node draws its features afresh, and the seed decides the tree."""
-    (X, y), seed = noisy_node(rng, 30, 5, 4), int(rng.integers(2**32))
+    (X, y), seed = two_clusters(rng), int(rng.integers(2**32))
     trees, again = (
         student.repeat(times, "grow_tree", X, y, 3, 1, np.random.default_rng(seed))
         for times in (14, 4)
@@ -638,9 +675,15 @@ def fresh_draws(student: Student, rng: Rng) -> None:
     require(same, "One seed gave two different trees.", OWN_GENERATOR)
     mixed = any(len({node.feature for node in nodes}) > 1 for nodes in splits)
     require(mixed, "With max_features=1, no tree uses more than one feature.", ONCE_PER_TREE)
-    below = (node for nodes in splits for node in nodes[1:])
-    hindered = any(node.gain < feature_gains(node.X, node.y).max() - TOLERANCE for node in below)
-    require(hindered, "Below the root, every node takes the best of all features.", NOT_SAMPLED)
+    children = [[node for node in nodes if node.depth == 1] for nodes in splits]
+    require(all(len(pair) == 2 for pair in children), "A child is a leaf, but should be split.")
+    # A fair draw fails each of these with probability 0.2 ** 14.
+    for side, nodes in zip(("left", "right"), zip(*children, strict=True), strict=True):
+        hindered = any(n.gain < feature_gains(n.X, n.y).max() - TOLERANCE for n in nodes)
+        observation = f"The root's {side} child always takes the best of all the features."
+        require(hindered, observation, NOT_SAMPLED)
+    differ = any(left.feature != right.feature for left, right in children)
+    require(differ, "The root's two children always take the same feature.", SHARED_DRAW)
 
 
 # 8. A forest
@@ -648,6 +691,7 @@ def fresh_draws(student: Student, rng: Rng) -> None:
 NO_REPEATS = Mistake("drawn without replacement", "A bootstrap sample repeats some rows.")
 ONE_SAMPLE = Mistake("one sample for all trees", "Each tree needs a fresh one.")
 LABELS_ADRIFT = Mistake("labels not drawn with their rows", "Index `X` and `y` by the same draw.")
+ROW_MISSED = Mistake("a row is never drawn", "`rng.integers(0, n)` draws from 0 to n - 1.")
 LABELS_AVERAGED = Mistake("labels averaged", "Labels are names: count the votes for each.")
 
 forest = Question(
@@ -702,16 +746,18 @@ def predict(tree: Tree, X: np.ndarray) -> np.ndarray:
 
 
 def rows_drawn(
-    student: Student, X: np.ndarray, y: np.ndarray, M: int, seed: int
+    student: Student, X: np.ndarray, y: np.ndarray, M: int, seed: int, forests: int = 1
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The row numbers in each tree's sample, and the labels that came with them."""
-    recorder: Recorder = Recorder(lambda X, y: {"value": len(recorder.trees)})
-    trees = student.call("grow_forest", X, y, M, recorder.learner, np.random.default_rng(seed))
-    recorder.require_returned(trees, M)
-    samples = np.array([as_array(given[0], X.shape, "X_sample") for given in recorder.given[:M]])
+    """The row numbers in each sample, and their labels. The forests share one generator."""
+    recorder: Recorder = Recorder(lambda X, y: {"value": len(recorder.trees) % M})
+    rng = np.random.default_rng(seed)
+    for trees in student.repeat(forests, "grow_forest", X, y, M, recorder.learner, rng):
+        recorder.require_returned(trees, M)
+    calls = recorder.given[: M * forests]
+    samples = np.array([as_array(given[0], X.shape, "X_sample") for given in calls])
     rows = np.abs(samples[..., :1] - X[:, 0]).argmin(axis=2)
     require(close(samples, X[rows]), "A sample holds something other than rows of `X`.")
-    return rows, np.array([as_array(given[1], y.shape, "y_sample") for given in recorder.given[:M]])
+    return rows, np.array([as_array(given[1], y.shape, "y_sample") for given in calls])
 
 
 @forest.check(2)
@@ -726,16 +772,18 @@ def bootstrap_samples(student: Student, rng: Rng) -> None:
     require(len(np.unique(np.sort(rows), axis=0)) == 22, "Two samples are the same.", ONE_SAMPLE)
     # A fair draw fails either of these about once in a hundred million.
     require(abs(distinct - 19.15) < 2.4, observation)
-    require(len(np.unique(rows)) == 30, "Some row is in none of 22 samples.")
+    require(len(np.unique(rows)) == 30, "Some row is in none of 22 samples.", ROW_MISSED)
 
 
 @forest.check(1, after=bootstrap_samples)
 def same_seed_same_forest(student: Student, rng: Rng) -> None:
     """The seed decides the samples."""
     (X, y), seed = noisy_node(rng, 20, 2, 2), int(rng.integers(2**32))
-    first, again, other = (rows_drawn(student, X, y, 2, seed + step)[0] for step in (0, 0, 1))
+    first, again = (rows_drawn(student, X, y, 2, seed, forests=2)[0] for _ in range(2))
     require(np.array_equal(first, again), "One seed gave two different results.", OWN_GENERATOR)
-    require(not np.array_equal(first, other), "Two seeds gave the same samples.", OWN_GENERATOR)
+    # Not two seeds: `rng.spawn` is fair, but only a generator's state crosses to the student.
+    observation = "Two forests in a row from one generator got the same samples."
+    require(not np.array_equal(first[:2], first[2:]), observation, OWN_GENERATOR)
 
 
 @forest.check(1)
@@ -758,6 +806,7 @@ ERRORS_COUNTED = Mistake("errors counted without weights", "Add up their weights
 NOT_NORMALISED = Mistake("weights not normalised", "Divide them by their sum in every round.")
 UPDATE_REVERSED = Mistake("update reversed", "The mistakes should gain weight.")
 HISTORY_LOST = Mistake("earlier rounds forgotten", "Each update multiplies the current weights.")
+TIE_KEPT = Mistake("tied tree kept", "Stop unless the right answers outweigh the wrong ones.")
 NO_STOP = Mistake("useless tree not the end", "Stop there, and leave that tree out.")
 
 boosting = Question(
@@ -875,6 +924,16 @@ def abstaining_trees(student: Student, rng: Rng) -> None:
 def useless_tree(student: Student, rng: Rng) -> None:
     """Stops at a tree that is no better than chance, and leaves it out."""
     boosted_rounds(student, rng, useful=2)
+    # Four weights of a quarter make these ties exact, however they are added up.
+    X, y = np.c_[np.arange(4.0)], np.array([1, -1, 1, -1])
+    for tree, tally in (
+        (stump(0, 1.5, 1, -1), "right on two of four examples and wrong on two"),
+        (stump(0, 1.5, 1, 0), "right on one of four examples, wrong on one and abstains on two"),
+    ):
+        result = student.call("adaboost", X, y, 2, Recorder(lambda *_, tree=tree: tree).learner)
+        trees, _ = unpack(result, "trees", "votes")
+        require(isinstance(trees, list | tuple), "The trees should come back in a list.")
+        require(not trees, f"You kept a first tree that is {tally}.", TIE_KEPT)
 
 
 # 10. Gradient boosting
