@@ -9,7 +9,7 @@ export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: all site release sample test test-slow lint serve lab sweep bench lock clean help
+.PHONY: all site pdf release sample test test-slow lint serve lab sweep bench lock clean help
 .NOTPARALLEL:
 
 all: site sample ## Set up, release, build the site and grade a sample class
@@ -31,13 +31,18 @@ release: $(READY) ## Write the student copies into exercises/
 site: release ## Build the site into _build/html
 	$(BIN)/mlcourse build
 
+pdf: release ## Print the whole book into _build/pdf; needs Chromium
+	PYTHONPATH=book/_ext $(BIN)/python -m book_pdf
+
 sample: release ## Grade five sample students
 	$(BIN)/mlcourse sample 05-kmeans 08-svm
 
 lint: $(READY) ## Check style and types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check --quiet .
-	$(BIN)/mypy autograder book/_ext book/plotting book/mnist tools $(wildcard solutions/*/checks.py)
+	$(BIN)/mypy autograder book/_ext book/plotting book/mnist tools
+	@# One at a time, because all are modules named "checks".
+	for checks in solutions/*/checks.py; do $(BIN)/mypy --no-error-summary $$checks || exit 1; done
 
 test: lint ## Lint, types and tests
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"

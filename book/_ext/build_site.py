@@ -71,6 +71,7 @@ def _setup_digest(root: Path) -> str:
     """A digest of the files that affect how every page is rendered."""
     extensions = (root / "book" / "_ext").rglob("*")
     files = sorted(path for path in extensions if path.is_file() and path.suffix != ".pyc")
+    files = [path for path in files if path.parent.name != "book_pdf"]  # it only reads the site
     files += [root / "_config.yml", root / "_toc.yml"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 

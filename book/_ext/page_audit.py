@@ -90,6 +90,7 @@ def visit(
     url: str,
     viewport: ViewportSize = DESKTOP,
     scheme: Literal["light", "dark"] = "light",
+    timeout: int = 120_000,
 ) -> Iterator[Visit]:
     """Load a page and typeset it. Requests to any other host are blocked and reported."""
     problems: list[str] = []
@@ -109,7 +110,7 @@ def visit(
             "console",
             lambda line: problems.append(f"console: {line.text}") if line.type == "error" else None,
         )
-        page.goto(url, timeout=120_000)
+        page.goto(url, timeout=timeout)
         problems.extend(f"maths: {error}" for error in page.evaluate(_MATHS_ERRORS))
         yield Visit(page, problems)
 

@@ -4,6 +4,7 @@ import functools
 import http.server
 import re
 import threading
+from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -54,6 +55,25 @@ def test_figures_have_captions_and_alt_text(site, name):
         assert image["alt"] != caption
 
 
+def test_the_book_has_its_figures_and_explorables(site):
+    pages = [parse(site / "book" / f"{name}.html") for name in PAGES]
+    assert sum(len(page.select("article figure img")) for page in pages) >= 60
+    assert sum(len(page.select(".explorable")) for page in pages) >= 10
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_and_its_data_are_light(site, name):
+    # Explorables' frames and the review's questions are inside the HTML.
+    assert (site / "book" / f"{name}.html").stat().st_size <= 1_500_000
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_punctuation_is_tied_to_its_formula(site, name):
+    for formula in parse(site / "book" / f"{name}.html").select("article span.math"):
+        if str(formula.next_sibling).startswith(tuple(".,;:?)")):
+            assert formula.parent.get("class") == ["unbroken"], formula.get_text()
+
+
 def test_only_the_book_is_published(site):
     assert {page.stem for page in (site / "book").iterdir()} == set(PAGES)
     assert not [path for path in site.rglob("*") if path.suffix in (".md", ".py")]
@@ -79,13 +99,95 @@ def test_lab_download_is_plain_and_runs_alone(site, name, tmp_path, monkeypatch)
     assert execute(notebook, tmp_path, timeout=300) is None
 
 
+def work_by_keyboard(figure):
+    """Each control in turn must change both the read-out and the drawing."""
+
+    def state():
+        return figure.evaluate(
+            """figure => [".explorable-readout", ".explorable-scene"].map(
+                 part => figure.querySelector(`.explorable-live ${part}`).innerHTML)"""
+        )
+
+    figure.locator(".explorable-live").wait_for()
+    controls = figure.locator("[type=range], :checked").element_handles()
+    assert controls
+    controls[0].focus()
+    for control in controls:
+        assert control.evaluate("control => control === document.activeElement")
+        is_slider = control.get_attribute("type") == "range"
+        states = [state()]
+        for key in ("Home", "End", "ArrowLeft") if is_slider else ("ArrowRight",):
+            figure.page.keyboard.press(key)
+            states.append(state())
+        readouts, drawings = map(set, zip(*states, strict=True))
+        assert len(readouts) > 1 and len(drawings) > 1, readouts
+        figure.page.keyboard.press("Tab")
+
+
 class TestInChromium:
     @pytest.mark.parametrize("name", PAGES)
-    def test_page_typesets_offline_and_fits_a_phone(self, site, browser, name):
+    def test_page_typesets_and_moves_offline_and_fits_a_phone(self, site, browser, name):
         from page_audit import clipped_on_a_phone, visit
 
         with visit(browser, (site / "book" / f"{name}.html").as_uri()) as opened:
-            assert opened.problems + clipped_on_a_phone(opened.page) == []
+            for figure in opened.page.locator(".explorable").all():
+                work_by_keyboard(figure)
+            assert clipped_on_a_phone(opened.page) + opened.problems == []
+            for group in opened.page.locator(".explorable [role=radiogroup]").all():
+                assert (
+                    len({radio.bounding_box()["x"] for radio in group.locator("input").all()}) == 1
+                )
+
+    def test_review_serves_a_question_answered_in_a_chapter(self, site, browser):
+        from page_audit import visit
+
+        with visit(browser, (site / "book" / "05-kmeans.html").as_uri()) as opened:
+            page = opened.page
+            quiz = page.locator(".practice-quiz:has(.practice-prompt .math)").first
+            quiz.locator(".is-right input").click()
+            question = quiz.get_attribute("data-question")
+            formulas = quiz.locator(".math").count()
+            page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=2))
+            page.goto((site / "book" / "review.html").as_uri())
+            card = page.locator(f".review-card [data-question={question}]")
+            card.locator(".practice-prompt mjx-math").first.wait_for()
+            assert card.locator("mjx-container").count() == formulas
+            card.locator(".is-right input").click()
+            assert "in 3 days" in page.locator(".review-summary").inner_text()
+            assert opened.problems == []
+
+    def test_the_site_works_with_storage_wholly_blocked(self, site, browser):
+        from page_audit import visit
+
+        with visit(browser, (site / "book" / "review.html").as_uri()) as opened:
+            page = opened.page
+            page.add_init_script(
+                """for (const name of ["localStorage", "sessionStorage"])
+                     Object.defineProperty(window, name, {
+                       configurable: true,
+                       get() { throw new DOMException("no", "SecurityError") }})"""
+            )
+            page.goto((site / "book" / "toolkit-entropy.html").as_uri())
+            quiz = page.locator(".practice-quiz").first
+            quiz.locator(".is-right input").click()
+            assert "not letting the book save" in quiz.locator(".practice-status").inner_text()
+            assert opened.problems == []
+
+    def test_kinds_of_box_differ_in_colour_light_and_dark(self, site, browser):
+        from page_audit import visit
+
+        with visit(browser, (site / "book" / "05-kmeans.html").as_uri()) as opened:
+            for scheme in ("light", "dark"):
+                opened.page.evaluate(
+                    "name => document.documentElement.dataset.theme = name", scheme
+                )
+                colours = {
+                    opened.page.locator(f".admonition.{kind} > .admonition-title").first.evaluate(
+                        "title => getComputedStyle(title).backgroundColor"
+                    )
+                    for kind in ("note", "important", "warning")
+                }
+                assert len(colours) == 3, scheme
 
     def test_the_menu_opens_on_a_phone(self, site, browser):
         from page_audit import PHONE, visit

@@ -1,8 +1,9 @@
 import json
-from importlib.resources import files
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.practice.axe import serious_violations
 
 expect.set_options(timeout=20_000)
 
@@ -19,18 +20,6 @@ def upload(page, text):
     file = {"name": "p.json", "mimeType": "application/json", "buffer": text.encode()}
     page.locator(".review-transfer input").set_input_files(file)
     return page.locator(".review-transfer-status")
-
-
-def serious_violations(page):
-    page.add_script_tag(url=(files("axe_playwright_python") / "axe.min.js").as_uri())
-    found = page.evaluate("axe.run('article', {preload: false, resultTypes: ['violations']})")[
-        "violations"
-    ]
-    return [
-        (violation["id"], [node["html"] for node in violation["nodes"]])
-        for violation in found
-        if violation["impact"] in ("serious", "critical")
-    ]
 
 
 def test_options_explain_themselves_and_return_for_review_under_a_sub_path(
@@ -141,7 +130,7 @@ def test_export_and_import_merge_and_a_bad_file_loses_nothing(new_reader):
     ],
 )
 def test_quiz_works_and_says_so_when_storage_refuses(reader, refusal):
-    # Only our key is refused, because the theme's own scripts cannot do without storage.
+    # Only our key is refused: tests/book/test_site.py blocks storage for the theme too.
     body = "if (key.startsWith('mlcourse')) throw new DOMException('no'); return null"
     reader.page.add_init_script(refusal.replace("BODY", body))
     page = reader.open("07-trees")
@@ -212,12 +201,12 @@ def test_axe_finds_nothing_serious(new_reader, scheme):
     reader.choose("never rises")
     page.get_by_text("Model answer").click()
     page.get_by_role("button", name="Got it").click()
-    assert serious_violations(page) == []
+    assert serious_violations(page, "article") == []
     reader.open("review", day=1)
-    assert serious_violations(page) == []
+    assert serious_violations(page, "article") == []
     reader.open("figures")
     expect(page.locator(".explorable.is-live")).to_have_count(2)
-    assert serious_violations(page) == []
+    assert serious_violations(page, "article") == []
 
 
 def test_pages_load_only_the_scripts_they_need(sample_site):

@@ -11,6 +11,7 @@ from sphinx.config import Config
 # The "full" bundle holds every TeX extension, so it never fetches one.
 MATHJAX_SCRIPT = "tex-chtml-full.js"
 MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
+STORAGE_STAND_IN = Path(__file__).with_name("storage-stand-in.js")
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -41,8 +42,17 @@ def drop_thebe(
     ]
 
 
+def add_storage_stand_in(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Only the meta tags come before the theme's first use of storage."""
+    script = STORAGE_STAND_IN.read_text(encoding="utf-8")
+    context["metatags"] = f"{context.get('metatags', '')}<script>{script}</script>"
+
+
 def setup(app: Sphinx) -> None:
     app.add_css_file("course.css", priority=900)
     app.connect("config-inited", configure)
     app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("html-page-context", add_storage_stand_in, priority=900)
     app.connect("build-finished", copy_mathjax)

@@ -70,6 +70,7 @@ const PracticeStore = (() => {
     if (!saving) return;
     let text;
     try {
+      if (localStorage.isStandIn) return stopSaving(BLOCKED);
       text = localStorage.getItem(KEY);
     } catch {
       return stopSaving(BLOCKED);

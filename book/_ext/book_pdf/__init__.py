@@ -1,0 +1,1 @@
+"""Print the built site as one PDF, through Chromium."""

@@ -1,0 +1,22 @@
+"""Run axe-core on an open page."""
+
+from importlib.resources import files
+
+
+def serious_violations(page, within, rules=None):
+    """(rule, element, reason) for each serious or worse fault, under all rules or those named."""
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(url=(files("axe_playwright_python") / "axe.min.js").as_uri())
+    options = {"preload": False, "resultTypes": ["violations"]}
+    if rules:
+        options["runOnly"] = rules
+    found = page.evaluate(
+        "async ([within, options]) => (await axe.run(within, options)).violations",
+        [within, options],
+    )
+    return [
+        (violation["id"], node["html"][:200], node["failureSummary"])
+        for violation in found
+        for node in violation["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]
