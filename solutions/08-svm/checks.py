@@ -92,14 +92,14 @@ def standard_form(b: float, p: float, q: float) -> Array:
     uses="w b p q d",
     mistakes={EQUAL_MARGINS: "2 / norm(w)", SQUARED_NORM: "(p + q) / (w @ w)"},
 )
-def street_width(x: Array, w: Array, b: float, p: float, q: float) -> float:
-    """The width of the street."""
+def band_width(x: Array, w: Array, b: float, p: float, q: float) -> float:
+    """The width of the band."""
     return walk_to_level(x, w, b, p) - walk_to_level(x, w, b, -q)
 
 
 @margins.step(1, uses="x w b p q d", mistakes={OFF_CENTRE: "(w @ x + b) / norm(w)"})
 def from_middle(x: Array, w: Array, b: float, p: float, q: float) -> float:
-    """The signed distance from the middle of the street."""
+    """The signed distance from the middle of the band."""
     return -(walk_to_level(x, w, b, p) + walk_to_level(x, w, b, -q)) / 2
 
 
