@@ -1,7 +1,6 @@
 """A notebook that has been run in a worker, and is run again whenever the worker is lost."""
 
 from collections.abc import Sequence
-from types import TracebackType
 from typing import Any, Self
 
 from autograder.judge.results import Output
@@ -98,9 +97,7 @@ class RunningNotebook:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *exception: object) -> None:
         self.close()
 
 
