@@ -159,6 +159,9 @@ def hessian(X: np.ndarray, y: np.ndarray, v: np.ndarray, w: np.ndarray) -> np.nd
 DIAGONAL_ONLY = Mistake(
     "other classes held still", "Raising one score lowers every other class's probability."
 )
+WHOLE_MATRIX = Mistake(
+    "softmax of the whole matrix", "Each row should add up to 1: give an `axis`."
+)
 
 
 def scored_examples(rng: Rng, values: dict[str, Any]) -> dict[str, Any]:
@@ -213,6 +216,7 @@ def jacobian(z: np.ndarray, tau: float) -> np.ndarray:
         INNER_FACTOR: "X.T @ np.diag(v) @ (P - Y)",
         WEIGHTS_IGNORED: "X.T @ (P - Y) / tau",
         AVERAGED: "X.T @ np.diag(v) @ (P - Y) / (n * tau)",
+        WHOLE_MATRIX: "X.T @ np.diag(v) @ (softmax(X @ W / tau) - Y) / tau",
     },
 )
 def softmax_gradient(
@@ -233,8 +237,8 @@ OVERFLOW = Mistake(
     "03-logistic#logistic-stability",
 )
 CLIPPED = Mistake(
-    "probabilities clipped",
-    "A floor under the probability is a ceiling on the loss. Work from the scores.",
+    "probabilities or scores clipped",
+    "Either puts a ceiling on the loss. Work from the scores as they are.",
     "03-logistic#logistic-stability",
 )
 
@@ -536,6 +540,11 @@ STEP_SIZE = Mistake(
     "Larger features need a shorter step, and then more steps.",
     "03-logistic#logistic-hessian",
 )
+PENALTY_STRENGTH = Mistake(
+    "penalty of another strength",
+    "Your answer is the minimum for a different `lam`. Use the one that you are given, unscaled.",
+    "03-logistic#logistic-penalty",
+)
 
 regression = Question(
     "fit-softmax", functions=["fit_softmax"], banned=SOLVERS, section="03-logistic#logistic-softmax"
@@ -551,10 +560,13 @@ def require_softmax_minimum(student: Student, rng: Rng, d: int, K: int, scale: f
     W, b = as_array(W, (d, K), "W", STEP_SIZE), as_array(b, (K,), "b", STEP_SIZE)
     grad_W, grad_b = softmax_slopes(X, y, W, b)
     for_W, for_b = np.abs(grad_W + lam * W).max(), np.abs(grad_b).max()
+    implied = -np.sum(grad_W * W) / max(np.sum(W**2), 1e-12)
+    balanced = max(np.abs(grad_W + implied * W).max(), for_b) <= GRADIENT_TOLERANCE
     signs = {
         NO_INTERCEPT: not b.any() and W.any(),
         PENALTY_LOST: np.abs(grad_W).max() <= GRADIENT_TOLERANCE,
         INTERCEPT_PENALISED: max(for_W, np.abs(grad_b + lam * b).max()) <= GRADIENT_TOLERANCE,
+        PENALTY_STRENGTH: balanced and abs(implied - lam) > 0.2 * lam,
         STEP_SIZE: scale > 1,
         STOPS_EARLY: softmax_losses(X @ W + b, y).mean() < np.log(K),
     }
@@ -590,6 +602,7 @@ BIN_CENTRES = Mistake("bin centres returned", "Average the probabilities that fa
 SWAPPED = Mistake("results in the wrong order", "The mean probabilities come first.")
 EMPTY_KEPT = Mistake("empty bins kept", "An empty bin has no mean, so leave it out.")
 END_LOST = Mistake("0 or 1 outside the bins", "Both ends of the interval belong to a bin.")
+DATA_RANGE = Mistake("bins span only the data", "They should run from 0 to 1, whatever `p` holds.")
 
 calibration = Question(
     "reliability",
@@ -607,14 +620,23 @@ def predictions(rng: Rng, used: list[int], n_bins: int) -> tuple[np.ndarray, np.
 
 
 def curve(student: Student, p: np.ndarray, y: np.ndarray, n_bins: int) -> tuple[Any, ...]:
-    return unpack(student.call("reliability", p, y, n_bins), "mean_p", "share", "counts")
+    got = student.call("reliability", p, y, n_bins)
+    # Three rows of one array unpack just as three arrays do.
+    stacked = isinstance(got, np.ndarray) and got.ndim == 2 and len(got) == 3
+    return unpack(list(got) if stacked else got, "mean_p", "share", "counts")
+
+
+def means_over_own_range(p: np.ndarray, n_bins: int) -> np.ndarray:
+    counts, sums = (np.histogram(p, n_bins, weights=weights)[0] for weights in (None, p))
+    return np.asarray(sums[counts > 0] / counts[counts > 0])
 
 
 def require_curve(got: tuple[Any, ...], p: np.ndarray, y: np.ndarray, n_bins: int) -> None:
     share, mean_p = calibration_curve(y, p, n_bins=n_bins)
     counts = np.histogram(p, n_bins, range=(0, 1))[0]
     centres = (np.flatnonzero(counts) + 0.5) / n_bins
-    require_close(got[0], mean_p, "mean_p", {BIN_CENTRES: centres, SWAPPED: share})
+    mistakes = {BIN_CENTRES: centres, SWAPPED: share, DATA_RANGE: means_over_own_range(p, n_bins)}
+    require_close(got[0], mean_p, "mean_p", mistakes)
     require_close(got[1], share, "share")
     require_close(got[2], counts[counts > 0], "counts")
 
@@ -634,7 +656,8 @@ def empty_bins(student: Student, rng: Rng) -> None:
     got = curve(student, p, y, 8)
     found = len(as_array(got[2], (None,), "counts"))
     observation = f"Four of eight bins hold predictions, but you returned {found}."
-    require(found == 4, observation, EMPTY_KEPT if found > 4 else None)
+    signs = {EMPTY_KEPT: found == 8, DATA_RANGE: found == len(means_over_own_range(p, 8))}
+    require(found == 4, observation, next((fault for fault, seen in signs.items() if seen), None))
     require_curve(got, p, y, 8)
 
 
@@ -654,6 +677,9 @@ def certain_predictions(student: Student, rng: Rng) -> None:
 
 INVERTED = Mistake("reciprocal returned", "The scores are divided by the temperature.")
 ONLY_WARMER = Mistake("only temperatures from 1 up tried", "A timid model needs one below 1.")
+NARROW_SEARCH = Mistake(
+    "search too narrow or too coarse", "It must be right to 1% all the way from 0.1 to 10."
+)
 
 scaling = Question(
     "fit-temperature",
@@ -692,16 +718,21 @@ def too_sure(student: Student, rng: Rng) -> None:
 
 @scaling.check(1, after=too_sure)
 def too_timid(student: Student, rng: Rng) -> None:
-    """Finds the best temperature for a model that is too timid."""
+    """Finds the best temperature for a timid model, and near both ends of the range."""
     Z, y, best = miscalibrated(rng, 3, 0.2, 0.7)
     require_temperature(student.call("fit_temperature", Z, y), best, {ONLY_WARMER: 1})
+    for target in (rng.uniform(0.12, 0.15), rng.uniform(8.2, 9)):
+        tau = as_number(student.call("fit_temperature", Z * target / best, y), "tau")
+        observation = f"The best temperature is {target:.3g}, but you gave {tau:.3g}."
+        require(close(tau, target, rtol=0.0102), observation, NARROW_SEARCH)
 
 
 @scaling.check(1, after=too_sure)
 def temperature_at_large_scores(student: Student, rng: Rng) -> None:
-    """Finds the best temperature for scores in the thousands."""
+    """Finds the best temperature for scores in the thousands, and leaves them unchanged."""
     Z, y, best = miscalibrated(rng, 3, 1.5, 4)
     shifted = Z + rng.uniform(-9000, 9000, (len(Z), 1))
     tau = as_number(student.call("fit_temperature", shifted, y), "tau", OVERFLOW)
     observation = f"The best temperature is {best:.3g}, but you gave {tau:.3g}."
     require(close(tau, best, rtol=0.0102), observation, OVERFLOW)
+    student.require_arguments_unchanged()
