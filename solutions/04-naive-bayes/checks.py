@@ -34,6 +34,10 @@ NOT_NORMALISED = Mistake(
 PRIOR_LOST = Mistake("class prior left out", "Bayes' rule weighs each likelihood by its prior.")
 UNIFORM_TOTAL = Mistake("imagined counts miscounted", "Add up what the prior gives to each word.")
 UNIFORM_PRIOR = Mistake("background ignored", "Words do not all get the same imagined count.")
+ONE_FEWER = Mistake(
+    "exponents taken for Dirichlet parameters",
+    "The question gives the prior's exponents themselves, so there is nothing to subtract.",
+)
 OTHER_SHARE = Mistake("the prior's share given", "`s` should approach 1 as the real counts grow.")
 
 
@@ -84,6 +88,7 @@ def log_posterior(x: np.ndarray, theta: np.ndarray, prior: np.ndarray) -> np.nda
     mistakes={
         UNIFORM_TOTAL: "(N + m * q) / (np.sum(N) + m * d)",
         UNIFORM_PRIOR: "(N + m) / (np.sum(N) + m * d)",
+        ONE_FEWER: "(N + m * q - 1) / (np.sum(N) + m - d)",
     },
 )
 def smoothed(N: np.ndarray, q: np.ndarray, m: float) -> np.ndarray:
@@ -404,9 +409,10 @@ def ordinary_scores(student: Student, rng: Rng) -> None:
 
 @normalising.check(1, after=ordinary_scores)
 def very_low_scores(student: Student, rng: Rng) -> None:
-    """Is right for very low scores, in rows whose levels are far apart."""
+    """Is right for very low scores, in rows far apart, and leaves them unchanged."""
     Z = rng.uniform(-5, 0, (6, 3)) - rng.permutation(np.geomspace(10, 99_000, 6))[:, None]
     require_extreme_posterior(student.call("log_normalise", Z), Z)
+    student.require_arguments_unchanged()
 
 
 @normalising.check(1, after=ordinary_scores)
@@ -453,6 +459,7 @@ def long_messages(student: Student, rng: Rng) -> None:
 
 DIE_FOR_COIN = Mistake("smoothed as a die", "A word is present or absent: count the outcomes.")
 NOT_BINARISED = Mistake("counts not reduced to presence", "A word is either there or it is not.")
+FRACTION_KEPT = Mistake("fractions not counted as present", "Any count above zero is a presence.")
 LOGARITHM_TAKEN = Mistake("logarithm taken", "`theta` should hold plain probabilities.")
 
 bernoulli = Question(
@@ -461,6 +468,11 @@ bernoulli = Question(
     banned=CLASSIFIERS,
     section="04-naive-bayes#naive-bayes-bernoulli",
 )
+
+
+def reweighted(rng: Rng, X: np.ndarray) -> np.ndarray:
+    """The same words are present, each with a count below 1."""
+    return np.asarray((X > 0) * rng.uniform(0.1, 0.9, X.shape))
 
 
 def require_coins(student: Student, X: np.ndarray, y: np.ndarray, alpha: float) -> Any:
@@ -475,6 +487,8 @@ def require_coins(student: Student, X: np.ndarray, y: np.ndarray, alpha: float) 
         ALPHA_IGNORED: (counts + 1) / (sizes + 2),
         NOT_BINARISED: (counts + alpha) / (sizes + 2 * alpha),
     }
+    if X.max() < 1:
+        mistakes = {FRACTION_KEPT: as_array(theta, want.shape, "theta")}
     require_close(theta, want, "theta", mistakes)
     return log_prior
 
@@ -489,8 +503,11 @@ def presence_probabilities(student: Student, rng: Rng) -> None:
 
 @bernoulli.check(1, after=presence_probabilities)
 def fitted_to_counts(student: Student, rng: Rng) -> None:
-    """A repeated word is present only once."""
-    require_coins(student, *messages(rng, 3, 6), rng.uniform(0.1, 0.7))
+    """Any count above zero is one presence, and `X` is left unchanged."""
+    X, y = messages(rng, 3, 6)
+    for counts in (X, reweighted(rng, X)):
+        require_coins(student, counts, y, rng.uniform(0.1, 0.7))
+    student.require_arguments_unchanged()
 
 
 # 8. Absence as evidence
@@ -525,8 +542,12 @@ def present_and_absent(student: Student, rng: Rng) -> None:
 
 @absence.check(1, after=present_and_absent)
 def applied_to_counts(student: Student, rng: Rng) -> None:
-    """Repeating a word changes nothing."""
-    require_posterior(*coin_case(student, rng, messages(rng, 2, 6)[0]))
+    """Any count above zero is one presence, and `X` is left unchanged."""
+    X = messages(rng, 2, 6)[0]
+    require_posterior(*coin_case(student, rng, X))
+    got, scores, _ = coin_case(student, rng, reweighted(rng, X))
+    require_posterior(got, scores, {FRACTION_KEPT: as_array(got, scores.shape, "log_posterior")})
+    student.require_arguments_unchanged()
 
 
 @absence.check(1, after=present_and_absent)
@@ -598,9 +619,15 @@ def shared_variances(student: Student, rng: Rng) -> None:
     _, means, variances = gaussian_fit(student, X, y, 0.0, True)
     require_close(means, model.theta_, "means")
     require_close(variances, want, "variances", mistakes)
-    # A floor this high passes too: that mistake is charged by the check above.
-    padded = as_array(gaussian_fit(student, X, y, 100.0, True)[2], want.shape, "variances")
-    require(padded.min() >= 100, "With shared variances, `epsilon` was not added.")
+    epsilon = rng.uniform(0.05, 0.3)
+    separate, padded = (
+        as_array(gaussian_fit(student, X, y, epsilon, shared)[2], want.shape, "variances")
+        for shared in (False, True)
+    )
+    # A fault that separate variances have too is charged by the check above.
+    if close(separate, model.var_ + epsilon):
+        observation = "With shared variances, `epsilon` was not added exactly once."
+        require(close(padded, want + epsilon), observation)
 
 
 @gaussian.check(1, after=class_moments)
@@ -672,6 +699,7 @@ def distant_example(student: Student, rng: Rng) -> None:
 NOT_LEFT_OUT = Mistake("message not left out", "Its own words must not be in its class's counts.")
 TOTAL_KEPT = Mistake("class total not reduced", "The class's total of words falls as well.")
 PRIOR_KEPT = Mistake("priors not refitted", "The message's class has one message fewer.")
+TWIN_LEFT_OUT = Mistake("equal messages left out too", "Leave out one row, by its position.")
 
 leaving = Question(
     "leave-one-out",
@@ -679,6 +707,12 @@ leaving = Question(
     banned=CLASSIFIERS,
     section="04-naive-bayes#naive-bayes-cost",
 )
+
+
+def distinct_messages(rng: Rng, K: int, d: int) -> tuple[np.ndarray, np.ndarray]:
+    return well_posed(
+        lambda: messages(rng, K, d), lambda case: len(np.unique(case[0], axis=0)) == len(case[0])
+    )
 
 
 def refitted(X: np.ndarray, y: np.ndarray, alpha: float) -> tuple[np.ndarray, np.ndarray, Any]:
@@ -695,11 +729,21 @@ def refitted(X: np.ndarray, y: np.ndarray, alpha: float) -> tuple[np.ndarray, np
     return np.array(priors), np.array(evidence), mistakes
 
 
+def without_twins(X: np.ndarray, y: np.ndarray, alpha: float) -> np.ndarray:
+    """The scores if every row that equals a message is left out with it."""
+    scores = []
+    for x in X:
+        kept = np.eye(y.max() + 1)[y] * (x != X).any(axis=1, keepdims=True)
+        counts, sizes = kept.T @ X + alpha, np.maximum(kept.sum(axis=0), 1)
+        scores.append(np.log(sizes) + np.log(counts / counts.sum(axis=1, keepdims=True)) @ x)
+    return np.array(scores)
+
+
 @leaving.check(3)
 def words_left_out(student: Student, rng: Rng) -> None:
     """Each message's words are left out of the model that classifies it."""
     for K, alpha in ((3, rng.uniform(0.1, 0.7)), (2, rng.uniform(1.5, 3))):
-        X, y = messages(rng, K, 6)
+        X, y = distinct_messages(rng, K, 6)
         priors, evidence, mistakes = refitted(X, y, alpha)
         got = as_array(student.call("leave_one_out", X, y, alpha), priors.shape, "log_posterior")
         # Priors from all the messages pass here: the next check charges for them.
@@ -712,8 +756,13 @@ def words_left_out(student: Student, rng: Rng) -> None:
 
 @leaving.check(1, after=words_left_out)
 def label_left_out(student: Student, rng: Rng) -> None:
-    """Each message is left out of the priors too."""
+    """Each message is left out of the priors too, and an equal message is kept."""
     X, y = messages(rng, 4, 5)
+    first, second = np.flatnonzero(y == np.bincount(y).argmax())[:2]
+    X[second] = X[first]
     priors, evidence, _ = refitted(X, y, 1.0)
-    stale = {PRIOR_KEPT: np.log(np.bincount(y)) + evidence}
-    require_posterior(student.call("leave_one_out", X, y, 1.0), priors + evidence, stale)
+    mistakes = {
+        PRIOR_KEPT: np.log(np.bincount(y)) + evidence,
+        TWIN_LEFT_OUT: without_twins(X, y, 1.0),
+    }
+    require_posterior(student.call("leave_one_out", X, y, 1.0), priors + evidence, mistakes)
