@@ -14,6 +14,7 @@ from autograder.checks import (
     Question,
     Rng,
     Student,
+    Wrong,
     as_array,
     as_number,
     close,
@@ -55,6 +56,7 @@ DENOMINATOR_FIXED = Mistake(
 VARIANCE_FOR_SUM = Mistake(
     "lost variance for summed error", "Undo the division in `S`.", "06-pca#pca-equivalence"
 )
+ALL_N = Mistake("wrong count", "See what `S` divides by.")
 NOT_RESCALED = Mistake("new direction taken as a unit vector", "The step lengthens it.")
 
 
@@ -125,6 +127,7 @@ def gradient(X: np.ndarray, u: np.ndarray) -> np.ndarray:
     uses="S u n d",
     mistakes={
         VARIANCE_FOR_SUM: "trace(S) - u @ S @ u / (u @ u)",
+        ALL_N: "n * (trace(S) - u @ S @ u / (u @ u))",
         UNIT_LENGTH: "(n - 1) * (trace(S) - u @ S @ u)",
     },
 )
@@ -230,6 +233,7 @@ DIVIDED_BY_N = Mistake("divisor too large by one", "See the question for what to
 SINGULAR_VALUES = Mistake(
     "singular values not squared", "A variance is in squared units.", "06-pca#pca-svd"
 )
+INCREASING = Mistake("variances in increasing order", "The largest comes first.")
 SHARES = Mistake("shares for variances", "Do not divide by the total variance.")
 
 fitting = Question(
@@ -291,6 +295,7 @@ def require_fitted_variances(student: Student, X: np.ndarray, k: int) -> None:
         SINGULAR_VALUES: np.sqrt(values[:k] / (n - 1)),
         SHARES: values[:k] / values.sum(),
         SMALLEST_FIRST: values[::-1][:k],
+        INCREASING: values[:k][::-1],
         NOT_CENTRED: eigenpairs(X.T @ X)[0][:k] / (n - 1),
     }
     require_close(variances, values[:k], "variances", mistakes, atol=ATOL)
@@ -325,7 +330,13 @@ def reference_wines(student: Student, rng: Rng) -> None:
 @fitting.check(1, after=principal_directions)
 def wide_data(student: Student, rng: Rng) -> None:
     """Works with more features than examples."""
-    require_fitted_components(student, cloud(rng, 6, 14, falling(rng, 5)), 4)
+    X = cloud(rng, 6, 14, falling(rng, 5))
+    require_fitted_components(student, X, 4)
+    try:
+        require_fitted_variances(student, cloud(rng, 9, 4, falling(rng, 4)), 3)
+    except Wrong:
+        return  # Wrong on tall data too, which `principal_variances` charges for.
+    require_fitted_variances(student, X, 4)
 
 
 @fitting.check(1, after=principal_directions)
@@ -462,6 +473,8 @@ def share_reached_exactly(student: Student, rng: Rng) -> None:
 
 PLAIN_MEAN = Mistake("unweighted mean", "Question 2 shows where the best sheet passes.")
 ROWS_COUNTED = Mistake("rows counted instead of weights", "See the question for what to divide by.")
+ROUNDED = Mistake("weights rounded", "They need not be whole numbers, so rows cannot be copied.")
+CUT_DOWN = Mistake("weights cut down to integers", ROUNDED.advice)
 CENTRED_TWICE = Mistake(
     "scaled rows centred again", "`fit_pca` and `np.cov` subtract a mean of their own."
 )
@@ -508,7 +521,9 @@ def weighted_mean(student: Student, rng: Rng) -> None:
     """The mean is the weighted mean."""
     X, c = weighted_cloud(rng, 4)
     got, want = weighted_fit(student, X, c, 2)[0], np.average(X, axis=0, weights=c)
-    require_close(got, want, "mean", {PLAIN_MEAN: X.mean(axis=0)}, atol=ATOL)
+    weights = {PLAIN_MEAN: np.ones(len(c)), ROUNDED: np.round(c), CUT_DOWN: np.floor(c)}
+    mistakes = {mistake: w @ X / w.sum() for mistake, w in weights.items()}
+    require_close(got, want, "mean", mistakes, atol=ATOL)
 
 
 @weighting.check(2)
@@ -549,6 +564,7 @@ MEAN_THEN_PROJECT = Mistake(
 )
 MEAN_ONLY = Mistake("blanks filled with the mean", "The row's known features should move them.")
 KNOWN_REPLACED = Mistake("known entries replaced", "Copy from the sheet into the blanks only.")
+ZERO_AS_BLANK = Mistake("zero taken for a blank", "Only `np.nan` marks a blank.")
 SHARED_BLANKS = Mistake(
     "one pattern of blanks for all rows", "Each row has its own known features."
 )
@@ -581,7 +597,7 @@ def same_blanks(rng: Rng, d: int) -> np.ndarray:
 
 def require_blanks_filled(
     student: Student, rng: Rng, blank: np.ndarray, k: int, otherwise: Mistake | None = None
-) -> tuple[np.ndarray, np.ndarray]:
+) -> None:
     X, mean, rows = with_blanks(rng, blank, k)
     got = as_array(student.call("fill_blanks", X, mean, rows), X.shape, "filled", otherwise)
     want = np.array([nearest_the_sheet(x, mean, rows) for x in X])
@@ -592,7 +608,6 @@ def require_blanks_filled(
     }
     in_blanks = {mistake: result[blank] for mistake, result in mistakes.items()}
     require_close(got[blank], want[blank], "filled", in_blanks, atol=ATOL)
-    return X, got
 
 
 @filling.check(3)
@@ -606,8 +621,12 @@ def blanks_from_the_sheet(student: Student, rng: Rng) -> None:
 def known_entries_kept(student: Student, rng: Rng) -> None:
     """Known entries come back as they were."""
     blank = same_blanks(rng, 7)
-    X, got = require_blanks_filled(student, rng, blank, 2)
-    require(close(got[~blank], X[~blank], atol=ATOL), "Known entries changed.", KNOWN_REPLACED)
+    X, mean, rows = with_blanks(rng, blank, 2)
+    X[range(len(X)), blank.argmin(axis=1)] = 0
+    got = as_array(student.call("fill_blanks", X, mean, rows), X.shape, "filled")
+    changed = ~blank & (np.abs(got - X) > ATOL)
+    likely = KNOWN_REPLACED if X[changed].any() else ZERO_AS_BLANK
+    require(not changed.any(), "Known entries changed.", likely)
 
 
 @filling.check(1, after=blanks_from_the_sheet)
