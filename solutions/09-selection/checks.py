@@ -300,6 +300,7 @@ class Problem:
         for name, lessons in self.lessons.items():
             covered = set()
             for rows in lessons:
+                require(rows.any(), f"`{name}` was not given any of the targets in `y`.")
                 outside = {k for k, held in enumerate(held_out) if np.array_equal(rows, ~held)}
                 one_fold = any(np.array_equal(rows, held) for held in held_out)
                 require(
@@ -551,7 +552,7 @@ def predict_neighbour(model: Any, X: Any) -> np.ndarray:
     return np.asarray(model[1])[cdist(X, model[0]).argmin(axis=1)]
 
 
-def case_of(rng: Rng, kind: str) -> tuple[Any, ...]:
+def case_of(rng: Rng, kind: str, scale: float) -> tuple[Any, ...]:
     """Arguments for `diagnose`. In units of y's variance, errors are near 1 or below 0.001."""
     n = 48
     X = rng.standard_normal((n, 50 if kind == "too many features" else 3))
@@ -567,7 +568,6 @@ def case_of(rng: Rng, kind: str) -> tuple[Any, ...]:
     predict: Function = predict_ridge
     if kind.startswith("neighbour"):
         fit, predict = (lambda X, y: (X, y)), predict_neighbour
-    scale = 10 ** rng.uniform(-2, 2)
     y = scale * (y + 0.01 * rng.standard_normal(n))
     return X, y, fit, predict, scale**2 * rng.uniform(0.003, 0.006)
 
@@ -589,10 +589,17 @@ def require_answers(got: list[str], want: list[str], likely: Mistake | None) -> 
 
 
 def require_verdicts(student: Student, rng: Rng, kinds: list[str]) -> None:
-    kinds = rng.permutation(kinds).tolist()
-    answers = (student.call("diagnose", *case_of(rng, kind)) for kind in kinds)
+    cases = [(kind, 10 ** rng.uniform(-2, 2)) for kind in kinds if VERDICTS[kind] != "fine"]
+    # A root of the error misses the target only when y is small, so sound methods get both scales.
+    sound = [kind for kind in kinds if VERDICTS[kind] == "fine"]
+    cases += [(kind, 10 ** (sign * rng.uniform(1, 2))) for kind in sound for sign in (-1, 1)]
+    cases = [cases[i] for i in rng.permutation(len(cases))]
+    answers = (student.call("diagnose", *case_of(rng, *case)) for case in cases)
     got = [as_name(answer, "diagnose", ["fine", "variance", "bias"]) for answer in answers]
-    want = [VERDICTS[kind] for kind in kinds]
+    want = [VERDICTS[kind] for kind, _ in cases]
+    missed = {case for case, said in zip(cases, got, strict=True) if said != VERDICTS[case[0]]}
+    if missed == {(kind, scale) for kind, scale in cases if kind in sound and scale < 1}:
+        require_answers(got, want, ROOT_TAKEN)
     confusions = {(said, right) for said, right in zip(got, want, strict=True) if said != right}
     known = {
         VERDICTS_SWAPPED: {("bias", "variance"), ("variance", "bias")},
