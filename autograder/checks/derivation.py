@@ -85,12 +85,14 @@ class Derivation(Question):
         truths = [truth for _, truth in cases]
         if _agree(results, truths):
             return
-        remark = formulas.hint(text, cases[0][0])
-        observation = f"{_difference(step, cases, results)} {remark}".strip()
+        multiple = _wrong_multiple(results, truths)
+        observation = multiple or _difference(step, cases, results)
         for mistake, formula in step.mistakes.items():
             if _agree(results, [formulas.evaluate(formula, values) for values, _ in cases]):
                 raise Wrong(observation, mistake)
-        raise Wrong(observation)
+        # A remark on notation is a guess, so it is kept for when nothing better is known.
+        remark = "" if multiple else formulas.hint(text, cases[0][0])
+        raise Wrong(f"{observation} {remark}".strip())
 
     def _cases(self, step: Step, rng: Rng) -> Iterator[tuple[Values, np.ndarray]]:
         names = [name for shape in self.shapes.values() for name in shape.split()]
@@ -119,6 +121,22 @@ def _agree(results: list[np.ndarray], truths: list[np.ndarray]) -> bool:
     return all(map(_matches, results, truths))
 
 
+def _wrong_multiple(got: list[np.ndarray], truths: list[np.ndarray]) -> str:
+    """What to say of a formula that is a constant times the truth; empty for any other."""
+    first = list(map(_matches, got, truths)).index(False)
+    result, truth = got[first], truths[first]
+    if result.shape != truth.shape:
+        return ""
+    ratio = np.sum(result * truth) / np.sum(truth * truth)
+    if not (np.isfinite(ratio) and ratio and _agree(got, [ratio * other for other in truths])):
+        return ""
+    if close(ratio, -1):
+        return "The sign is wrong: your formula is the negative of the right one."
+    fraction = Fraction(float(ratio)).limit_denominator(16)
+    factor = fraction if close(float(fraction), ratio) else f"{ratio:.4g}"
+    return f"A constant factor is wrong: your formula is {factor} times the right one."
+
+
 def _difference(step: Step, cases: list[tuple[Values, np.ndarray]], got: list[np.ndarray]) -> str:
     truths = [truth for _, truth in cases]
     first = list(map(_matches, got, truths)).index(False)
@@ -129,13 +147,6 @@ def _difference(step: Step, cases: list[tuple[Values, np.ndarray]], got: list[np
             f"The shape is wrong: this step should {wanted}. "
             f"On an example where that is {truth.shape}, yours has shape {result.shape}."
         )
-    ratio = np.sum(result * truth) / np.sum(truth * truth)
-    if np.isfinite(ratio) and ratio and _agree(got, [ratio * other for other in truths]):
-        if close(ratio, -1):
-            return "The sign is wrong: your formula is the negative of the right one."
-        fraction = Fraction(float(ratio)).limit_denominator(16)
-        factor = fraction if close(float(fraction), ratio) else f"{ratio:.4g}"
-        return f"A constant factor is wrong: your formula is {factor} times the right one."
     if sum(np.size(value) for value in (*values.values(), truth)) > _MOST_NUMBERS_SHOWN:
         return "It has the right shape, but the wrong value on random inputs. Try it by hand."
     inputs = ", ".join(f"{name} = {_shown(value)}" for name, value in values.items())

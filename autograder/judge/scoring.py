@@ -23,6 +23,8 @@ from autograder.sandbox.process import Allowance, Sandbox
 
 _TIMEOUTS_BEFORE_GIVING_UP = 2
 _FIRST_TRY = 0.05
+# Each call of a stand-in crosses between processes, which slows a long loop down.
+_WITH_STAND_INS = 3
 _OUR_BUG = "This check has a bug of ours. It costs you nothing: it will be mended and run again."
 
 
@@ -65,10 +67,13 @@ class Scorer:
         if replaceable:
             # A wrong helper often makes its caller loop, so the first try is a short one.
             results, hurried = attempt(set(), seconds * _FIRST_TRY, {})
-            results, _ = attempt(replaceable, seconds, results)
+            results, slowed = attempt(replaceable, seconds * _WITH_STAND_INS, results)
             if hurried and not replaceable & self._hanging:
                 patient, _ = attempt(set(), seconds, results)
-                results |= {name: r for name, r in patient.items() if r.outcome == "passed"}
+                for name, result in patient.items():
+                    says_nothing = name in slowed or results[name].outcome == "skipped"
+                    if result.outcome == "passed" or says_nothing:
+                        results[name] = result
         else:
             results, hung = attempt(set(), seconds, {})
             self._hanging.update(question.functions if hung else ())
@@ -83,11 +88,12 @@ class Scorer:
         stand_ins: set[str],
         seconds: float,
         earlier: dict[str, CheckResult],
-    ) -> tuple[dict[str, CheckResult], bool]:
-        """Runs the checks that did not pass `earlier`. Also says whether any ran out of time."""
+    ) -> tuple[dict[str, CheckResult], set[str]]:
+        """Runs the checks that did not pass `earlier`. Also says which ran out of time."""
         results: dict[str, CheckResult] = {}
         callers: dict[str, list[str]] = {}
         timeouts: Counter[str] = Counter()
+        out_of_time: set[str] = set()
         banned = {
             function: UsedBanned(function, call)
             for function in question.functions
@@ -116,6 +122,7 @@ class Scorer:
                         banned[wrong.function] = wrong
                     if isinstance(wrong, RanOutOfTime):
                         timeouts.update(student.called[-1:])
+                        out_of_time.add(check.id)
                 except CourseError:
                     raise
                 except Exception:
@@ -126,7 +133,7 @@ class Scorer:
         for check in question.checks:
             for function in banned.keys() & set(callers.get(check.id, ())):
                 results[check.id] = _failure(question, check, banned[function])
-        return results, bool(timeouts)
+        return results, out_of_time
 
     def _run(self, check: Check, student: StudentProxy, seed: str) -> None:
         key = hashlib.sha256(f"{seed}\0{self._assignment.id}\0{check.id}".encode()).digest()

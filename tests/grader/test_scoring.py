@@ -78,16 +78,30 @@ def test_a_stand_in_does_not_hide_a_later_mistake(sandbox):
     }
 
 
+NEEDS_ITS_OWN_HELPER = """
+import time
+right = assign_points
+def assign_points(X, c, mine=False): return right(X, c) if mine else None
+def own(X, c):
+    for _ in range(25):
+        z, J = right(X, c); c = update_centers(X, z, c)
+    return c, z, J
+def best_of_starts(X, starts):
+    time.sleep(0.3); assign_points(X, starts[0], mine=True)
+    return min((own(X, start) for start in starts), key=lambda run: run[2])
+"""
+
+
 def test_a_slow_function_that_needs_its_own_wrong_helper_is_given_its_time(sandbox):
-    code = (
-        "import time\nright = assign_points\n"
-        "def assign_points(X, c, mine=False): return right(X, c) if mine else None\n"
-        "def best_of_starts(X, starts):\n time.sleep(0.3); assign_points(X, starts[0], mine=True)\n"
-        " return min((own(X, start) for start in starts), key=lambda run: run[2])\n"
-        "def own(X, c):\n for _ in range(25):\n  z, J = right(X, c); c = update_centers(X, z, c)\n"
-        " return c, z, J"
-    )
-    assert {r.question for r in lost(sandbox, "restarts", code).values()} == {"assign-points"}
+    results = lost(sandbox, "restarts", NEEDS_ITS_OWN_HELPER)
+    assert {result.question for result in results.values()} == {"assign-points"}
+
+
+def test_a_check_is_not_told_to_wait_for_one_that_passed(sandbox):
+    wrong_on_the_lab = NEEDS_ITS_OWN_HELPER.replace("return min(", "return len(X) != 400 and min(")
+    results = lost(sandbox, "restarts", wrong_on_the_lab)
+    assert "best-run-kept" not in results
+    assert results["reference-restarts"].outcome == "failed"
 
 
 def test_a_stand_in_can_be_given_functions_that_call_it_again(sandbox):
@@ -161,3 +175,14 @@ def test_a_wrong_step_is_told_how_it_is_wrong(formula, message):
     derivation = KMEANS.questions[0]
     with pytest.raises(Wrong, match=message), np.errstate(all="ignore"):
         derivation.compare(derivation.steps[1], formula, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(
+    ("formula", "remarked"),
+    [("2 * (v * v / v) @ (X - mu)", False), ("2 * (X.T @ v) * mu", True)],
+)
+def test_notation_is_blamed_only_when_nothing_better_is_known(formula, remarked):
+    derivation = KMEANS.questions[0]
+    with pytest.raises(Wrong) as wrong:
+        derivation.compare(derivation.steps[1], formula, np.random.default_rng(0))
+    assert ("entry by entry" in str(wrong.value)) == remarked
