@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
     with progress(f"Grading {assignment.id}") as update:
         outcome = grade_class(assignment, jobs, arguments.force, arguments.unconfined, update)
     rows = standings(assignment)
-    tally = ", ".join(f"{n} {status}" for status, n in Counter(row.status for row in rows).items())
+    tally = ", ".join(f"{status}: {n}" for status, n in Counter(row.status for row in rows).items())
     print(
         f"{assignment.id}: ran {outcome.graded}, skipped {outcome.unchanged} unchanged ({tally})."
     )
