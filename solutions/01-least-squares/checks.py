@@ -309,8 +309,8 @@ def fresh_problems(student: Student, rng: Rng) -> None:
 def small_units(student: Student, rng: Rng) -> None:
     """Works when the features are in very small units."""
     X, y = regression(rng, 20, 3)
-    got = student.call("fit_ols", 1e-5 * X, y)
-    require_weights(got, 1e5 * least_squares(X, y), otherwise=FIXED_CONSTANT)
+    got = student.call("fit_ols", 1e-7 * X, y)
+    require_weights(got, 1e7 * least_squares(X, y), otherwise=FIXED_CONSTANT)
 
 
 @ordinary.check(1, after=fresh_problems)
@@ -364,7 +364,7 @@ def weighted_problems(student: Student, rng: Rng) -> None:
 def small_trusts(student: Student, rng: Rng) -> None:
     """Only the ratios of the trusts matter."""
     X, y, v = weighted_regression(rng, 20, 3)
-    got = student.call("fit_wls", X, y, 1e-7 * v)
+    got = student.call("fit_wls", X, y, 1e-12 * v)
     require_weights(got, least_squares(X, y, v), otherwise=FIXED_CONSTANT)
 
 
@@ -439,9 +439,10 @@ def limit_with_equal_trusts(student: Student, rng: Rng) -> None:
 
 @limiting.check(2, after=limit_with_equal_trusts)
 def limit_with_unequal_trusts(student: Student, rng: Rng) -> None:
-    """The limit is right when the trusts differ."""
+    """The limit is right when the trusts differ, and the arrays given are left unchanged."""
     X = rng.uniform(5, 20) * with_condition(rng, 20, 3, 20)
     require_limit(student, X, rng.uniform(0.5, 4, 20))
+    student.require_arguments_unchanged()
 
 
 # 6. Gradient descent that tunes itself
@@ -489,6 +490,8 @@ def checked_path(student: Student, problem: Descent) -> np.ndarray:
     """The certificate: the path starts at zero, and takes gradient steps of one safe size."""
     X, y, v = problem.X, problem.y, problem.v
     got = student.call("descend", X, y, v, problem.tol)
+    # First, because altered arrays can make sound steps look wrong.
+    student.require_arguments_unchanged()
     path = as_array(got, (None, X.shape[1]), "path", UNSAFE_STEP)
     require(len(path) > 1, "The path holds no step.")
     require((path != path[0]).any(), "Every row of the path is the same.", ONE_ARRAY)
@@ -550,7 +553,6 @@ def safe_gradient_steps(student: Student, rng: Rng) -> None:
     """Takes gradient steps of one safe size from zero, in any units."""
     for d, unit in ((3, 5.0), (1, 300.0), (2, 0.01)):
         checked_path(student, easy_descent(rng, d, unit * rng.uniform(1, 2), 1e-4))
-    student.require_arguments_unchanged()
 
 
 @descending.check(2, after=safe_gradient_steps)

@@ -402,6 +402,7 @@ def threshold_arrays(student: Student, rng: Rng) -> None:
 
 GRADIENT_SIGN = Mistake("gradient's sign reversed", "`X.T @ r` points downhill.")
 CORNER_IGNORED = Mistake("zero weights mishandled", "They have a rule of their own.")
+SMALL_FOR_ZERO = Mistake("small weight taken for zero", "The corner is at zero itself.")
 SUMMED = Mistake("violations added up", "Return the largest.")
 
 violating = Question(
@@ -421,11 +422,15 @@ class Net:
     l1: Any
     l2: float = 0.0
 
-    def left_over(self, w: np.ndarray, scale: float = 1) -> np.ndarray:
-        """How far each coordinate is from optimal. `scale` models a mistaken gradient."""
+    def left_over(
+        self, w: np.ndarray, scale: float = 1, corner: np.ndarray | None = None
+    ) -> np.ndarray:
+        """How far each coordinate is from optimal. `scale` and `corner` model mistakes."""
         g = scale * self.X.T @ (self.X @ w - self.y) / len(self.y) + self.l2 * w
         at_corner = np.maximum(np.abs(g) - self.l1, 0)
-        return np.where(np.abs(w) <= AS_GOOD_AS_ZERO, at_corner, np.abs(g + self.l1 * np.sign(w)))
+        if corner is None:
+            corner = np.abs(w) <= AS_GOOD_AS_ZERO
+        return np.where(corner, at_corner, np.abs(g + self.l1 * np.sign(w)))
 
     def is_solved_by(self, w: np.ndarray, tolerance: float = TOLERANCE) -> bool:
         return bool(self.left_over(w).max() <= tolerance)
@@ -451,18 +456,24 @@ def largest_lam(X: np.ndarray, y: np.ndarray) -> float:
 def violation_without_zeros(student: Student, rng: Rng) -> None:
     """The violation is right when no weight is zero."""
     X, y = regression(rng, 30, 3)
+    cases = []
     # The gradient opposes the penalty's slope at weights that are too small, and joins it beyond.
     for multiple in (0.3, 3):
         lam, w = rng.uniform(0.3, 1), multiple * np.linalg.lstsq(X, y, rcond=None)[0]
         # Mirrored targets turn the largest entry round, which exposes a missing absolute value.
-        for net, at in ((Net(X, y, lam), w), (Net(X, -y, lam), -w)):
-            mistakes = {
-                NO_N: net.left_over(at, len(y)).max(),
-                GRADIENT_SIGN: net.left_over(at, -1).max(),
-                SUMMED: net.left_over(at).sum(),
-            }
-            got = student.call("violation", X, net.y, at, lam)
-            require_close(got, net.left_over(at).max(), "violation", mistakes, rtol=1e-5)
+        cases += [(Net(X, y, lam), w), (Net(X, -y, lam), -w)]
+    got = [
+        as_number(student.call("violation", X, net.y, w, net.l1), "violation") for net, w in cases
+    ]
+    # Two mistakes can agree on one case, so a mistake is named only if it explains all four.
+    mistakes = {
+        NO_N: [net.left_over(w, len(y)).max() for net, w in cases],
+        GRADIENT_SIGN: [net.left_over(w, -1).max() for net, w in cases],
+        SUMMED: [net.left_over(w).sum() for net, w in cases],
+        POSITIVE_ONLY: [net.left_over(w, corner=w <= 0).max() for net, w in cases],
+    }
+    want = [net.left_over(w).max() for net, w in cases]
+    require_close(got, want, "violation", mistakes, rtol=1e-5)
 
 
 @violating.check(2, after=violation_without_zeros)
@@ -481,6 +492,9 @@ def violation_with_zeros(student: Student, rng: Rng) -> None:
         want = net.left_over(w).max()
         observation = f"The violation is {got:.4g} where it should be {want:.4g}."
         require(close(got, want, rtol=1e-5), observation, CORNER_IGNORED)
+    net, w = Net(X, y, 2 * largest_lam(X, y)), np.array([0, rng.uniform(2e-5, 5e-5), 0])
+    got = as_number(student.call("violation", X, y, w, net.l1), "violation")
+    require_close(got, net.left_over(w).max(), "violation", {SMALL_FOR_ZERO: 0.0}, rtol=1e-5)
     student.require_arguments_unchanged()
 
 
@@ -760,9 +774,9 @@ def identical_twins(student: Student, rng: Rng) -> None:
 
     def draw() -> Net:
         X, y = regression(rng, 20, 2)
-        return Net(X[:, [0, 0, 1]], y, 0.12, 0.08)
+        return Net(X[:, [0, 0, 1]], y, 0.12, 0.02)
 
-    require_net(student, well_posed(draw, lambda net: net.needs_sweeps(40, 100)), STOPS_EARLY)
+    require_net(student, well_posed(draw, lambda net: net.needs_sweeps(130, 350)), STOPS_EARLY)
     student.require_arguments_unchanged()
 
 

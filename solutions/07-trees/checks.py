@@ -363,6 +363,7 @@ GINI = Mistake("Gini impurity used", "This question asks for entropy.", "07-tree
 REMAINDER = Mistake("remaining entropy returned", "The gain is how far the entropy falls.")
 STRICTLY_LESS = Mistake("threshold sent right", "A value equal to the threshold goes left.")
 END_GAP = Mistake("first or last gap not tried", "A child may hold a single example.")
+SOME_GAPS = Mistake("only some thresholds tried", "Try one in every gap between distinct values.")
 TWO_CLASSES = Mistake("two classes assumed", "Keep a count for every class.")
 LABEL_GAP = Mistake("labels taken to have no gaps", "A node may hold classes 1 and 3 alone.")
 EQUAL_VALUES = Mistake("cut between equal values", "No threshold can separate equal values.")
@@ -455,6 +456,11 @@ def best_partition(student: Student, rng: Rng) -> None:
         require_best_partition(student, columns, y)
     for end in (X[:, 1].argmin(), X[:, 1].argmax()):
         require_best_partition(student, X[:, 1:2], (np.arange(len(X)) == end).astype(int), END_GAP)
+    # Neighbouring cuts among crowded values: no grid or set of quantiles holds all four.
+    values, first = np.r_[rng.uniform(0.01, 0.02, 59).cumsum(), 40], int(rng.integers(10, 45))
+    order = rng.permutation(60)
+    for cut in range(first, first + 4):
+        require_best_partition(student, values[order, None], (order >= cut).astype(int), SOME_GAPS)
 
 
 @splitting.check(1)
@@ -518,6 +524,7 @@ NOT_COMMONEST = Mistake("leaf not the commonest label", "Count the leaf's own ex
 DEPTH_OFF = Mistake("depth miscounted", "`max_depth` is the most questions on any path.")
 PURE_SPLIT = Mistake("pure node split", "A node with one label has nothing left to learn.")
 ZERO_GAIN = Mistake("stops at zero gain", "A split that gains nothing can prepare one that does.")
+ONE_CONSTANT = Mistake("stops at a constant feature", "One feature that varies is enough to split.")
 OWN_GENERATOR = Mistake("randomness not taken from `rng`", "Make every draw with `rng`.")
 SUBSET_INDEX = Mistake("feature numbered within the subset", "Give its column in the whole `X`.")
 TOO_FEW_FEATURES = Mistake("too few features on offer", "Draw `max_features` different ones.")
@@ -609,6 +616,10 @@ def stops_in_time(student: Student, rng: Rng) -> None:
 @growing.check(1, after=greedy_splits)
 def awkward_nodes(student: Student, rng: Rng) -> None:
     """Splits when the gain is zero, and stops when no split exists."""
+    X, y = noisy_node(rng, 8, 1, 2)
+    require_stopping_rules(
+        greedy_nodes(student, np.pad(X, ((0, 0), (1, 1))), y, 1), 1, ONE_CONSTANT
+    )
     corners = rng.permutation(np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (2, 1)))
     X = rng.uniform(1, 3, 2) * corners + rng.standard_normal(2)
     # No default split can serve when nothing gains, as the first and last features are constant.
@@ -940,6 +951,10 @@ def useless_tree(student: Student, rng: Rng) -> None:
 
 ZERO_START = Mistake("starts from zero", "Start from the constant with the least loss.")
 NO_SHRINKAGE = Mistake("learning rate left out", "Only `eta` times each tree joins the model.")
+START_UNUSED = Mistake("start left out of the model", "Before any tree, F is `start` everywhere.")
+WHOLE_NUMBERS = Mistake(
+    "scores cut to whole numbers", "An array made like `y` may hold only integers."
+)
 STALE = Mistake("model not updated", "Each round's residuals depend on all the trees so far.")
 
 descending = Question(
@@ -970,6 +985,8 @@ def descend(student: Student, rng: Rng, loss: str, M: int) -> Descent:
     X, eta = rng.standard_normal((17, 4)), rng.uniform(0.2, 0.7)
     ones = (rng.permutation(17) < rng.integers(3, 7)).astype(int)
     y = ones if loss == "log" else rng.integers(1, 20, 17) + 30 * ones
+    # A whole-number mean would hide scores that are kept in an array of integers.
+    y[0] += y.sum() % len(y) == 0
 
     def fit(points: Any, r: Any) -> Tree:
         j, r = len(recorder.trees) % 4, as_array(r, y.shape, "r")
@@ -1011,6 +1028,8 @@ def require_residuals(student: Student, rng: Rng, loss: str) -> None:
             PLAIN_RESIDUAL: run.y - F,
             NO_SHRINKAGE: residual(run.start + total),
             STALE: residual(run.start + run.eta * run.steps[max(m - 1, 0) : m].sum(axis=0)),
+            START_UNUSED: residual(F - run.start),
+            WHOLE_NUMBERS: residual(np.trunc(F)),
         }
         require_close(got, residual(F), f"r in round {m + 1}", mistakes, atol=TOLERANCE)
 
