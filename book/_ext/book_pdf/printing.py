@@ -41,7 +41,11 @@ def print_book(browser: Browser, book: Book, target: Path) -> int:
     def bookmark(heading: Heading, parent: IndirectObject | None) -> IndirectObject:
         fit = Fit.xyz(top=places[heading.anchor].top)
         return writer.add_outline_item(
-            heading.title, indices[heading.anchor], parent=parent, fit=fit, is_open=False
+            title=heading.title,
+            page_number=indices[heading.anchor],
+            parent=parent,
+            fit=fit,
+            is_open=False,
         )
 
     for part, members in groupby(book.chapters, lambda chapter: chapter.part):
