@@ -31,6 +31,7 @@ def test_neither_length_nor_position_gives_answers_away():
     # Too low a score is a clue as well: it tells the reader which option to strike out.
     luck = 3 * math.sqrt(scores.chance * (1 - scores.chance) / len(quizzes))
     assert scores.longest == pytest.approx(scores.chance, abs=luck)
+    assert scores.second_longest == pytest.approx(scores.chance, abs=luck)
     assert scores.shortest == pytest.approx(scores.chance, abs=luck)
     for position, score in enumerate(scores.by_position):
         fair = sum(1 / len(quiz.options) for quiz in quizzes if position < len(quiz.options))

@@ -26,6 +26,7 @@ class Giveaways:
 
     chance: float
     longest: float
+    second_longest: float
     shortest: float
     by_position: tuple[float, ...]
 
@@ -52,11 +53,11 @@ def visible_length(text: str) -> int:
     return len(re.sub(r"[$`*{}^_]", "", re.sub(r"\\[A-Za-z]+", "x", text)))
 
 
-def guessing_score(quiz: Quiz, *, longest: bool) -> float:
-    """The chance of being right by picking the longest or shortest option; ties share it."""
+def guessing_score(quiz: Quiz, rank: int) -> float:
+    """The chance of being right by length: rank 0 picks the longest option. Ties share it."""
     lengths = [visible_length(option.text) for option in quiz.options]
-    extreme = max(lengths) if longest else min(lengths)
-    return (lengths[_right_position(quiz)] == extreme) / lengths.count(extreme)
+    picked = sorted(lengths, reverse=True)[rank]
+    return (lengths[_right_position(quiz)] == picked) / lengths.count(picked)
 
 
 def giveaways(quizzes: Sequence[Quiz]) -> Giveaways:
@@ -67,8 +68,9 @@ def giveaways(quizzes: Sequence[Quiz]) -> Giveaways:
     most_options = max(len(quiz.options) for quiz in quizzes)
     return Giveaways(
         chance=sum(1 / len(quiz.options) for quiz in quizzes) / count,
-        longest=sum(guessing_score(quiz, longest=True) for quiz in quizzes) / count,
-        shortest=sum(guessing_score(quiz, longest=False) for quiz in quizzes) / count,
+        longest=sum(guessing_score(quiz, 0) for quiz in quizzes) / count,
+        second_longest=sum(guessing_score(quiz, 1) for quiz in quizzes) / count,
+        shortest=sum(guessing_score(quiz, -1) for quiz in quizzes) / count,
         by_position=tuple(positions[position] / count for position in range(most_options)),
     )
 
@@ -80,8 +82,12 @@ def _right_position(quiz: Quiz) -> int:
 def report(quizzes: Sequence[Quiz]) -> str:
     scores = giveaways(quizzes)
     lines = [f"{len(quizzes)} quizzes; a blind guess scores {scores.chance:.0%}"]
-    for rule, score in (("longest", scores.longest), ("shortest", scores.shortest)):
-        ids = [quiz.id for quiz in quizzes if guessing_score(quiz, longest=rule == "longest") == 1]
+    for rule, rank, score in (
+        ("longest", 0, scores.longest),
+        ("second longest", 1, scores.second_longest),
+        ("shortest", -1, scores.shortest),
+    ):
+        ids = [quiz.id for quiz in quizzes if guessing_score(quiz, rank) == 1]
         lines.append(f"the {rule} option scores {score:.0%}: {', '.join(ids)}")
     lines.append("by position: " + ", ".join(f"{share:.0%}" for share in scores.by_position))
     return "\n".join(lines)
