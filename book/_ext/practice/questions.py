@@ -1,5 +1,7 @@
 """The `quiz` and `open-question` directives."""
 
+from html import escape
+
 from docutils import nodes
 from docutils.statemachine import StringList
 from sphinx.application import Sphinx
@@ -13,6 +15,16 @@ RATING = """<div class="practice-rating" role="group" aria-label="Rate your answ
 <button type="button" value="miss">Missed it</button>
 <button type="button" value="partly">Partly</button>
 <button type="button" value="right">Got it</button></div>"""
+
+_TEX_ALOUD = str.maketrans("\\{}", " ()")
+
+
+def spoken_name(label: nodes.Element) -> str:
+    """Browsers leave formulas out of a control's name, so a screen reader gets them as text."""
+    if not label.next_node(nodes.math):
+        return ""
+    words = label.astext().replace("\\,", " ").translate(_TEX_ALOUD).split()
+    return f' aria-label="{escape(" ".join(words))}"'
 
 
 class QuestionDirective(SphinxDirective):
@@ -71,12 +83,14 @@ class QuizDirective(QuestionDirective):
     def option(self, question_id: str, option: Option) -> nodes.Node:
         # Inline parsing keeps an option such as "1." or "- w" from becoming a list.
         text, messages = self.state.inline_text(option.text, self.lineno)
-        radio = raw(f'<input type="radio" name="q-{question_id}" autocomplete="off">')
+        label = nodes.inline("", "", *text)
+        name = spoken_name(label)
+        radio = raw(f'<input type="radio" name="q-{question_id}" autocomplete="off"{name}>')
         verdict = "Right." if option.right else "Not this one."
         return tag(
             "div",
             "practice-option is-right" if option.right else "practice-option",
-            tag("label", "", radio, nodes.inline("", "", *text)),
+            tag("label", "", radio, label),
             tag(
                 "div",
                 "practice-explanation",
