@@ -9,7 +9,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -57,10 +57,9 @@ def _refuse_slips(text: str, slips: Sequence[tuple[str, str]]) -> None:
             raise FormulaError(message)
 
 
+@lru_cache(maxsize=64)
 def _parse(text: str) -> tuple[str, ast.expr]:
     """Return the text on one line, and its syntax tree."""
-    if not isinstance(text, str):
-        raise FormulaError('Write the formula as a string, in quotes: "2 * x".')
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"The formula is too long (the limit is {MAX_LENGTH} characters).")
     if re.search(r"[\a\b\f\v]|\t(op|heta|imes|ext)\b", text):  # "\frac" or "\top", unescaped
@@ -282,6 +281,8 @@ class _Formula:
     """One evaluated formula. It keeps the value of every part, which typesetting needs."""
 
     def __init__(self, text: str, values: Mapping[str, Any], dimensions: Mapping[int, str]):
+        if not isinstance(text, str):
+            raise FormulaError('Write the formula as a string, in quotes: "2 * x".')
         self.text, self.tree = _parse(text)
         self.symbols = values
         self.dimensions = dimensions
@@ -294,7 +295,9 @@ class _Formula:
             self.result = self.number(self.tree)
 
     def quote(self, node: ast.expr) -> str:
-        text = ast.get_source_segment(self.text, node) or ast.unparse(node)
+        # The text is one line, and offsets count its bytes. A node of our own making has none.
+        end = node.end_col_offset
+        text = self.text.encode()[node.col_offset : end].decode() if end else ast.unparse(node)
         return text if len(text) <= 70 else text[:67] + "..."
 
     def shape(self, array: Any) -> list[str]:

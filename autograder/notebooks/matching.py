@@ -58,21 +58,21 @@ def match_cells(template: Sequence[Cell], cells: Sequence[Cell]) -> dict[int, in
     return places
 
 
-def _evidence(template: Notebook, notebook: Notebook) -> set[str]:
-    names = set().union(*(names_defined(cell.source) for cell in notebook.cells))
-    texts = {squeezed(cell.source) for cell in notebook.cells}
+def _evidence(template: Notebook, names: set[str], texts: set[str]) -> set[str]:
     found = set()
     for given in template.cells:
         if given.is_answer:
             found |= names_defined(given.source) & names
-        elif squeezed(given.source) in texts:
-            found.add(squeezed(given.source))
+        elif (text := squeezed(given.source)) in texts:
+            found.add(text)
     return found
 
 
 def identify(notebook: Notebook, templates: Mapping[str, Notebook], expected: str = "") -> str:
     """The assignment that a notebook answers, by its content. A tie goes to `expected`."""
-    weights = {name: len(_evidence(template, notebook)) for name, template in templates.items()}
+    names = set().union(*(names_defined(cell.source) for cell in notebook.cells))
+    texts = {squeezed(cell.source) for cell in notebook.cells}
+    weights = {name: len(_evidence(given, names, texts)) for name, given in templates.items()}
     best = max(weights, key=lambda name: (weights[name], name == expected), default="")
     if not weights.get(best):
         raise NotGradable("is a notebook, but not one of this course's assignments")

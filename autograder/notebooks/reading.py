@@ -1,5 +1,6 @@
 """Reads whatever an editor saved as a notebook. nbformat is slow to import and stricter."""
 
+import functools
 import json
 import re
 from dataclasses import dataclass, field
@@ -40,7 +41,7 @@ class Cell:
     def nbgrader(self) -> dict[str, Any]:
         return _mapping(self.metadata.get("nbgrader"))
 
-    @property
+    @functools.cached_property
     def grade_id(self) -> str:
         return _text(self.nbgrader.get("grade_id"))
 

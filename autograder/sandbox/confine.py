@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import os
 import platform
 import resource
@@ -30,6 +31,7 @@ _SYSTEM_FILES = (
 )
 
 
+@functools.cache
 def readable_paths() -> list[Path]:
     """Python and its libraries. Never the whole prefix: its `share` holds the course template."""
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from autograder.errors import CourseError
-from autograder.sandbox.limits import Limits
+from autograder.sandbox.limits import MEGABYTE, Limits
 
 # Settings without which NumPy may not load or may compute wrongly. Nothing else is passed on.
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -35,6 +35,9 @@ def _environment() -> dict[str, str]:
         "JOBLIB_MULTIPROCESSING": "0",
         # Each further arena would reserve 64 MB of the memory limit for one thread.
         "MALLOC_ARENA_MAX": "1",
+        # Memory that is kept for reuse costs no page faults, which are dear after a fork.
+        "MALLOC_MMAP_THRESHOLD_": str(8 * MEGABYTE),
+        "MALLOC_TRIM_THRESHOLD_": str(32 * MEGABYTE),
         "MPLCONFIGDIR": str(cache / "mlcourse" / "matplotlib"),
         "MPLBACKEND": "module://autograder.worker.figures",
     }

@@ -61,3 +61,9 @@ def warm_up() -> None:
     axes.legend()
     as_png(figure)
     plt.close(figure)
+    # Python rewrites a function once it has run a few times. Better here than in every worker.
+    for _ in range(3):
+        figure, pair = plt.subplots(1, 2, figsize=(3, 2))
+        pair[0].plot([0, 1], "o")
+        pair[1].set(title="Title", xticks=[], yticks=[], aspect="equal")
+        show_open_figures()

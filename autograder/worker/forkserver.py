@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.sandbox.confine import become_user, confine, limit_resources
+from autograder.sandbox.confine import become_user, confine, limit_resources, readable_paths
 from autograder.sandbox.limits import Limits
 from autograder.worker import figures
 from autograder.worker.server import Server
@@ -43,6 +43,9 @@ def main() -> None:
         importlib.import_module(module)
     shell = NotebookShell.warmed()
     figures.warm_up()
+    # The first array that scikit-learn shuffles makes it search every package for plug-ins.
+    importlib.import_module("sklearn.datasets").make_blobs(random_state=0)
+    readable_paths()
     # The collector would otherwise touch, and so copy, every inherited page in every worker.
     gc.collect()
     gc.freeze()

@@ -12,6 +12,7 @@ import numpy as np
 
 from autograder.sandbox import wire
 from autograder.sandbox.limits import Limits
+from autograder.worker.reach import is_plain_numpy
 from autograder.worker.shell import NotebookShell
 from autograder.worker.trap import Trap
 
@@ -93,7 +94,8 @@ class Server:
             return {"missing": True}
         given = [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.ndarray)]
         before = [(array.shape, array.tobytes()) for array in given]
-        trap = _trap_for(banned)
+        is_plain = is_plain_numpy(function, self._shell.user_ns, banned)
+        trap = _trap_for(() if is_plain else banned)
         _seed_global_generators(seed)
         reply: dict[str, Any]
         try:

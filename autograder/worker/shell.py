@@ -1,13 +1,16 @@
 """Runs cells as Jupyter would, in this process, and keeps what they show."""
 
+import ast
 import base64
 import builtins
+import contextlib
 import errno
 import getpass
 import io
 import sys
 import tempfile
 import traceback
+import warnings
 from typing import Any, Self
 
 from IPython.core.displayhook import DisplayHook
@@ -125,6 +128,15 @@ class NotebookShell(InteractiveShell):
             self.showtraceback()
         self.outputs = Outputs()
         return outputs
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Plain Python skips IPython's slow search for magics. One line may be a bare magic."""
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            if "\n" in raw_cell.strip():
+                with warnings.catch_warnings(action="ignore"):
+                    ast.parse(raw_cell)
+                return f"{raw_cell.rstrip()}\n"
+        return super().transform_cell(raw_cell)
 
     def describe(self, error: BaseException) -> str:
         """The error, any limit behind it, and the last line of the notebook that led to it."""
