@@ -105,7 +105,8 @@ def _allow(shape: Sequence[int]) -> None:
 
 def _entrywise(function: Callable[..., Any]) -> Callable[..., Any]:
     def bounded(*arrays: Any) -> Any:
-        _allow(np.broadcast_shapes(*map(np.shape, arrays)))
+        if len(shapes := set(map(np.shape, arrays)) - {()}) > 1:
+            _allow(np.broadcast_shapes(*shapes))
         return function(*arrays)
 
     return bounded

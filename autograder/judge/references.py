@@ -29,8 +29,7 @@ class References:
             if (name := pending.pop()) not in found and name not in skipping:
                 found.add(name)
                 if isinstance(body := self._bindings.get(name), ast.AST):
-                    used = {node.id for node in ast.walk(body) if isinstance(node, ast.Name)}
-                    pending += used - _locals(body)
+                    pending += _globals(body)
         return found
 
     def banned_call(
@@ -70,6 +69,12 @@ def _dotted(node: ast.AST | None, scope: dict[str, str | ast.AST]) -> str | None
         node = node.value
     base = scope.get(node.id) if isinstance(node, ast.Name) else None
     return ".".join([base, *attributes]) if isinstance(base, str) else None
+
+
+@functools.lru_cache(maxsize=256)
+def _globals(function: ast.AST) -> set[str]:
+    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    return used - _locals(function)
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,5 +1,6 @@
 """Turns a student's Markdown into HTML that can run nothing and fetch nothing."""
 
+import functools
 import html
 import re
 from collections.abc import Mapping
@@ -24,11 +25,14 @@ _MATHML = {
 _MATHML_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "accent", "columnalign"}
 
 
+_converted = functools.lru_cache(maxsize=256)(convert)
+
+
 def _mathml(tex: str, options: Mapping[str, Any]) -> str:
     try:
         if len(tex) <= _MOST_TEX:
             aligned = re.sub(r"\{(aligned|align)\}", "{align*}", tex)
-            return str(convert(aligned, display="block" if options["display_mode"] else "inline"))
+            return _converted(aligned, display="block" if options["display_mode"] else "inline")
     except Exception:
         pass
     return f"<code>{html.escape(tex)}</code>"

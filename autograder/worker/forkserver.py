@@ -39,6 +39,7 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     # An ignored signal is inherited, and a student's code should meet Python's usual handling.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.disable()
     for module in _PRELOADED:
         importlib.import_module(module)
     shell = NotebookShell.warmed()
@@ -49,6 +50,7 @@ def main() -> None:
     # The collector would otherwise touch, and so copy, every inherited page in every worker.
     gc.collect()
     gc.freeze()
+    gc.enable()
     scratches: dict[int, str] = {}
     try:
         with contextlib.suppress(ConnectionError):
