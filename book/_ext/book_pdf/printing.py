@@ -1,5 +1,6 @@
 """Print the joined document, then number its contents and add bookmarks."""
 
+import logging
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
@@ -33,6 +34,8 @@ def print_book(browser: Browser, book: Book, target: Path) -> int:
             opened.page.evaluate("indices => keepOnlyNumberedContents(indices)", indices)
             front = _print(opened.page)
 
+    # pypdf makes objects of its own as it copies, and then warns that there are too many.
+    logging.getLogger("pypdf._writer").setLevel(logging.ERROR)
     writer = PdfWriter(clone_from=whole)
     for blank, numbered in zip(writer.pages, front.pages, strict=False):
         for key in ("/Contents", "/Resources"):  # the first printing's links stay
