@@ -23,4 +23,5 @@ def run(arguments: Namespace) -> None:
         with Ledger(course) as ledger:
             extend(course, ledger, assignment.id, arguments.student, by)
             ledger.apply_late_policy(assignment.id)
-    print(f"{arguments.student} has {by or 'no time'} past the deadline of {assignment.id}.")
+    extra = f"{by.total_seconds() / 3600:g} hours" if by else "no time"
+    print(f"{arguments.student} has {extra} past the deadline of {assignment.id}.")
