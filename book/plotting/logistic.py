@@ -127,7 +127,7 @@ def threshold(radius: Array, y: Array, probability: Predictor) -> Explorable:
     grid = np.linspace(6, 29, 120)
     curve = probability(grid[:, None])
     heights = y + np.random.default_rng(0).uniform(-0.07, 0.07, len(y))
-    thresholds = np.linspace(0.05, 0.95, 19).round(2)
+    thresholds = np.linspace(0.05, 0.95, 19).round(2).tolist()
     errors = {t: confusion_matrix(y, p > t)[[0, 1], [1, 0]] for t in thresholds}
     top = 1.05 * np.max(list(errors.values()))
 

@@ -124,7 +124,9 @@ def bystander(request, sandbox):
     "attempt",
     [
         "os.kill(pid, signal.SIGWINCH)",
-        "signal.pidfd_send_signal(os.pidfd_open(pid), signal.SIGWINCH)",
+        # pidfd_open and pidfd_send_signal, which some builds of Python leave out.
+        "from autograder.sandbox.libc import syscall\n"
+        "syscall(424, syscall(434, pid, 0), signal.SIGWINCH, None, 0)",
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "open(f'/proc/{pid}/environ').read()",
         "os.listdir(f'/proc/{pid}/cwd')",
